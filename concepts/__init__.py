@@ -1,0 +1,1 @@
+"""Text to mentions, terms to a tree, and both as arrays."""

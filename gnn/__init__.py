@@ -1,0 +1,1 @@
+"""The model and its training: arrays in, arrays out."""

@@ -1,0 +1,1 @@
+"""Neo4j: the schema, every Cypher query and the local server."""

@@ -1,0 +1,1 @@
+"""Outside files and services to validated tables."""

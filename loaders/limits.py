@@ -1,0 +1,10 @@
+"""Sizes past which input is refused. docs/limits.md lists them for users."""
+
+ID_LENGTH = 512
+TEXT_LENGTH = 100_000
+RECORD_BYTES = 8 * 2**20
+TREE_DEPTH = 32
+REASONS = 20
+LIST_LENGTH = 1000
+BATCH_SIZE = 1000
+BODY_BYTES = 8 * 2**20

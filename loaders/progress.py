@@ -1,0 +1,10 @@
+"""How a long job tells its caller how far it is."""
+
+from collections.abc import Callable
+
+Progress = Callable[[str, int, int | None], None]
+"""Called with the stage's name, the units done, and the units in all if that is known."""
+
+
+def silent(stage: str, done: int, total: int | None) -> None:
+    """The progress of a caller that does not watch."""

@@ -1,0 +1,1 @@
+"""The metric ensemble and its learned weights, on arrays."""

@@ -1,0 +1,1 @@
+"""What a user does, joined from the packages that do it."""
