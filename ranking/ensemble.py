@@ -1,0 +1,146 @@
+"""The engine that ranks pages and products: metrics are normalised, weighted and added up.
+
+Metric values are arrays whose last axis is the candidates. More is always better.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+Normalisation = Literal["percentile", "z-score", "tail", "none"]
+
+Likeness = Callable[[np.ndarray], np.ndarray]
+"""Given some candidates' positions, how alike each two of them are, from 0 to 1."""
+
+DIVERSITY_POOL = 5
+"""A diverse list is chosen from this many times as many candidates as it holds."""
+
+
+@dataclass(frozen=True)
+class Preset:
+    description: str
+    weights: Mapping[str, float]
+    normalisation: Normalisation = "percentile"
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """The chosen candidates in order. `score` is the sum of `contribution` and `repetition`."""
+
+    metrics: list[str]
+    weights: np.ndarray  # [metrics]
+    chosen: np.ndarray  # [chosen], positions among the candidates
+    score: np.ndarray  # [chosen]
+    raw: np.ndarray  # [metrics, chosen]
+    percentile: np.ndarray  # [metrics, chosen]
+    contribution: np.ndarray  # [metrics, chosen]
+    repetition: np.ndarray | None  # [chosen], what likeness to a higher entry cost; None without diversity
+
+
+def percentiles(raw: np.ndarray) -> np.ndarray:
+    """The share of candidates strictly below each one. Counting ties would reward a zero."""
+    count = raw.shape[-1]
+    order = np.argsort(raw, axis=-1)
+    ascending = np.take_along_axis(raw, order, axis=-1)
+    below = np.zeros(raw.shape)
+    below[..., 1:] = (ascending[..., 1:] != ascending[..., :-1]) * np.arange(1, count)
+    shares = np.empty(raw.shape)
+    np.put_along_axis(shares, order, np.maximum.accumulate(below, axis=-1) / count, axis=-1)
+    return shares
+
+
+def z_scores(raw: np.ndarray) -> np.ndarray:
+    """Standard deviations above the mean; zero where all candidates are equal."""
+    shifted = raw - raw[..., :1]  # equal values become exact zeros, which their mean would not leave
+    spread = shifted.std(axis=-1, keepdims=True)
+    return (shifted - shifted.mean(axis=-1, keepdims=True)) / np.where(spread > 0, spread, 1)
+
+
+def tail_scores(raw: np.ndarray) -> np.ndarray:
+    """-log10 of the share of candidates at or above each one: 2 is the best in a hundred."""
+    return np.log10(1 / (1 - percentiles(raw)))
+
+
+NORMALISATIONS: dict[Normalisation, Callable[[np.ndarray], np.ndarray]] = {
+    "percentile": percentiles,
+    "z-score": z_scores,
+    "tail": tail_scores,
+    "none": np.asarray,
+}
+
+
+def rank(
+    values: Mapping[str, np.ndarray],
+    weights: Mapping[str, float],
+    normalisation: Normalisation,
+    top: int,
+    *,
+    bottom: bool = False,
+    diversity: float = 0.0,
+    likeness: Likeness | None = None,
+) -> Ranking:
+    """The best `top` candidates, or the worst from the very last up. Ties go to the earlier one.
+
+    Every metric in `values` is reported; one that `weights` lacks has weight zero. `diversity`,
+    from 0 to 1, needs `likeness`, and does not apply to the bottom.
+    """
+    metrics = list(values)
+    weighting = np.array([weights.get(name, 0.0) for name in metrics], float)
+    raw = np.array(list(values.values()), float)
+    count = raw.shape[1]
+    if count == 0:
+        return Ranking(metrics, weighting, np.zeros(0, int), np.zeros(0), raw, raw, raw, None)
+
+    contribution = weighting[:, None] * NORMALISATIONS[normalisation](raw)
+    score = contribution.sum(axis=0)
+    repetition = None
+    if diversity > 0 and likeness is not None and not bottom:
+        pool = best_first(score, DIVERSITY_POOL * top)
+        picked, repetition = _diversify(score[pool], likeness(pool), diversity, top)
+        chosen = pool[picked]
+    else:
+        chosen = best_first(-score if bottom else score, top)
+
+    shown = raw[:, chosen]
+    below = [np.searchsorted(row, own) for row, own in zip(np.sort(raw), shown, strict=True)]
+    return Ranking(
+        metrics,
+        weighting,
+        chosen,
+        score[chosen] if repetition is None else score[chosen] + repetition,
+        shown,
+        np.array(below) / count,
+        contribution[:, chosen],
+        repetition,
+    )
+
+
+def best_first(score: np.ndarray, top: int) -> np.ndarray:
+    """The positions of the `top` highest scores, without sorting the rest."""
+    if top >= len(score):
+        return np.argsort(-score, kind="stable")
+    contenders = np.flatnonzero(score >= np.partition(score, -top)[-top])
+    return contenders[np.argsort(-score[contenders], kind="stable")[:top]]
+
+
+def _diversify(
+    score: np.ndarray, likeness: np.ndarray, diversity: float, top: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Maximal marginal relevance: each pick pays for its likeness to the nearest pick above it.
+
+    The price is in units of the pool's range of scores, so `diversity` means the same under any
+    weights. At 1, a copy of a higher entry falls below the whole pool.
+    """
+    price = 2 * diversity * (np.ptp(score) or 1.0)
+    left = score.copy()
+    penalty = np.zeros(len(score))
+    picked, paid = [], []
+    for _ in range(min(top, len(score))):
+        best = int(np.argmax(left - penalty))
+        picked.append(best)
+        paid.append(0.0 - penalty[best])
+        left[best] = -np.inf
+        penalty = np.maximum(penalty, price * likeness[best])
+    return np.array(picked), np.array(paid)
