@@ -1,0 +1,87 @@
+"""The closed classes of English, which WordNet leaves out or mistakes for nouns, and its generic nouns."""
+
+_BY_TAGS = {
+    "D": "the a an my your our their every another whose thier teh",
+    "D H.05": "its his",
+    "D O.5": "her",
+    "D H.5": "this",
+    "D I.4 O.2": "these those",
+    "Q H.4 D.25 K.5": "that",
+    "D R.05": "no",
+    "D O.15": "some any each several few many other others such",
+    "D O.3 R.4": "all both either neither enough more most less least much",
+    "I": "i we they u ya im ive id youre theyre",
+    "I O.4": "you",
+    "H": "he she thats theres whats hes shes",
+    "H O.3": """it something anything everything nothing someone anyone everyone somebody anybody everybody
+        nobody none mine yours ours theirs hers""",
+    "H R": "there",
+    "O": """me him us them em myself yourself himself herself itself ourselves themselves ones whatever
+        whoever""",
+    "# H.4 O.4": "one",
+    "#": """two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty fifty sixty
+        hundred hundreds thousand thousands million zero dozen dozens half""",
+    "B": """be is are was were am been being isn't aren't wasn't weren't ain't isnt arent wasnt werent aint 'm
+        're""",
+    "B D.25 W.05": "'s",
+    "W": "have has had having haven't hasn't hadn't havent hasnt hadnt 've",
+    "X": """will would could should shall may might must cannot can't won't wouldn't couldn't shouldn't don't
+        doesn't didn't cant wont wouldnt couldnt shouldnt dont doesnt didnt 'll 'd gonna wanna gotta""",
+    "X N.02": "can",
+    "X V.3": "do",
+    "X Z.3": "does",
+    "X E.3": "did",
+    "T P.6": "to",
+    "P": """of in on at for with from by into onto upon via per without within among amongst between during
+        against toward towards despite besides beside throughout versus vs unlike than including regarding
+        w/ beyond behind across under underneath beneath thru""",
+    "P R.5": "about around over through along above below near up down out off past",
+    "P K.5": "as after before since until till",
+    "P V.45": "like",
+    "C": "and or nor & &amp; + / plus",
+    "K": "but because if unless although though while whilst whereas however when whenever except cuz whether",
+    "K R": "yet so once then",
+    "Q": "which who whom what where why how wherever",
+    "R": """not never very too also really quite rather just only even still already always often almost again
+        ever here now maybe perhaps else instead anyway anyways anymore otherwise thus therefore hence soon
+        ago away apart together somewhat somehow sometimes twice kinda sorta alot please yes yeah oh ah hey
+        lol etc btw imo imho fyi ie eg today tonight tomorrow yesterday everywhere anywhere somewhere nowhere
+        later forever overall meanwhile regardless""",
+    "R A.25": "well pretty super way far",
+    "A R.4": "first second third last next same own sure",
+    "A R.3": "best better worse worst great good fine ok okay",
+}
+FUNCTION_WORDS = {word: tags for tags, words in _BY_TAGS.items() for word in words.split()}
+
+NEGATORS = frozenset(
+    """not no never neither nor none nothing nobody without hardly barely scarcely rarely seldom cannot zero
+    isnt arent wasnt werent aint havent hasnt hadnt cant wont wouldnt couldnt shouldnt dont doesnt
+    didnt""".split()
+) | {word for word in FUNCTION_WORDS if word.endswith("n't")}
+
+CONTRASTS = frozenset("but however although though yet except whereas while whilst despite".split())
+
+# They say nothing of an item. As the head of a compound some do: see COMPOUND_HEADS.
+GENERIC_NOUNS = frozenset(
+    """thing stuff item product unit one lot bit bunch couple pair kind sort type way amount number
+    rest side end top bottom front back middle inside outside left right point fact reason matter idea opinion
+    thought mind sense question answer example instance comparison difference result chance
+    choice option alternative exception addition purpose need problem issue complaint trouble concern
+    drawback downside upside con pro plus minus bonus advantage disadvantage benefit flaw fault mistake
+    review reviewer star rating purchase buy order visit trip experience job deal try shot note
+    time day week month year hour minute moment morning afternoon evening night weekend while period age yr
+    hr min sec future past beginning start life lifetime world place spot area home house town city country
+    state neighborhood people person guy man woman lady folk friend family wife husband son
+    daughter kid child boy girl baby mom mother dad daddy father parent brother sister cousin grandparent
+    grandson granddaughter grandchild grandkid nephew niece boyfriend girlfriend buddy adult customer user
+    buyer consumer beginner fan god hell heck crap shit damn thank thanks name word dollar buck cent penny
+    inch foot ft mm cm lb pound ounce oz percent ton mile level line version model brand company market
+    business course situation occasion attempt effort expectation impression surprise
+    luck doubt wonder hope wish worry care regard respect term aspect factor basis means manner behalf sake
+    plenty majority minimum maximum total whole average standard extra favorite favourite must none
+    cause change step process position form act meaning reality truth secret solution
+    recommendation suggestion advice research decision plan goal attention interest preference
+    amazon ebay christmas xmas birthday holiday monday tuesday wednesday thursday friday saturday
+    sunday january february march april june july august september october november december""".split()
+)
+COMPOUND_HEADS = frozenset("life time level line hour area option house unit spot end top order".split())

@@ -1,0 +1,172 @@
+"""Everything that the miner knows of a word before it sees the word's context."""
+
+from enum import IntFlag, auto
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import NamedTuple
+
+import numpy as np
+
+from concepts.mining import opinion_words
+from concepts.mining.dictionary import Field, Part, base_form, entry, uses
+from concepts.mining.function_words import CONTRASTS, FUNCTION_WORDS, NEGATORS
+from concepts.mining.tags import TAGS, weights
+from concepts.mining.terms import plain, singular
+
+# VADER rates moods too ("happy", "war"), so its word counts for less than one listed for reviews.
+_VADER_WEIGHT = 0.7
+# The share of a verb's uses that each inflection takes.
+_INFLECTIONS = {"V": 0.4, "Z": 0.12, "E": 0.33, "G": 0.15}
+# Reviews name things more often than the prose that WordNet counted.
+_NOUN_BIAS = 2.0
+_GUESSES = [
+    (("ly",), "R"),
+    (("ing",), "G N.5 A.3"),
+    (("ed",), "E A"),
+    (("able", "ible", "ful", "less", "ous", "ish", "ive", "est", "y"), "A N.3"),
+    (("s",), "M N.1 Z.05"),
+    (("",), "N A.1 V.02"),
+]
+
+
+class Role(IntFlag):
+    NEGATOR = auto()
+    CONTRAST = auto()
+    INTENSIFIER = auto()
+    EXCESS = auto()
+    WISH = auto()
+    SUPPOSITION = auto()
+    DEMONSTRATIVE = auto()
+    CAPITALISED = auto()
+    FUNCTION = auto()
+    UNKNOWN = auto()
+    LETTERS = auto()
+
+
+_ROLES = {
+    Role.NEGATOR: NEGATORS,
+    Role.CONTRAST: CONTRASTS,
+    Role.INTENSIFIER: opinion_words.INTENSIFIERS,
+    Role.EXCESS: opinion_words.EXCESSES,
+    Role.WISH: opinion_words.WISHES,
+    Role.SUPPOSITION: opinion_words.SUPPOSITIONS,
+    Role.DEMONSTRATIVE: frozenset(["this", "these"]),
+    Role.FUNCTION: frozenset(FUNCTION_WORDS),
+}
+
+
+class Word(NamedTuple):
+    text: str  # lower case, without accents
+    lemma: str
+    roles: int
+    chances: np.ndarray  # of each tag
+    valence: float
+    verb_valence: float
+    size: int
+    desirability: int
+
+
+@lru_cache(maxsize=2**17)
+def describe(token: str) -> Word:
+    text = plain(token)
+    if text != token:
+        word = describe(text)
+        return word._replace(roles=word.roles | Role.CAPITALISED.value) if token.istitle() else word
+    roles = sum(role.value for role, words in _ROLES.items() if text in words)
+    if text not in FUNCTION_WORDS and not text[0].isalpha():
+        return Word(text, text, roles, _chances(_symbol_tag(text)), 0, 0, 0, 0)
+    chances = _chances(FUNCTION_WORDS[text]) if text in FUNCTION_WORDS else _listed_chances(text)
+    if chances is None:
+        roles |= Role.UNKNOWN.value
+        chances = _guessed_chances(text)
+    lemma = _lemma(text, chances)
+    valence = _valence(text, lemma)
+    return Word(
+        text,
+        lemma,
+        roles | Role.LETTERS.value,
+        chances,
+        valence,
+        opinion_words.VERB_VALENCES.get(lemma, valence),
+        opinion_words.SIZES.get(lemma, 0),
+        opinion_words.DESIRABILITY.get(singular(text), 0),
+    )
+
+
+def chance(word: Word, tags: str) -> float:
+    return sum(float(word.chances[TAGS.index(tag)]) for tag in tags)
+
+
+@cache
+def _chances(spec: str) -> np.ndarray:
+    given = weights(spec)
+    return given / given.sum()
+
+
+def _symbol_tag(text: str) -> str:
+    if text[0].isdigit() or text[0] in "$£€":
+        return "#"
+    return "." if text[0] in ".!?\n\r…<" else ","
+
+
+def _listed_chances(text: str) -> np.ndarray | None:
+    found = dict.fromkeys("NMARVZEG", 0.0)
+    found["N"] = _NOUN_BIAS * _noun_uses(text)
+    found["V"] = _INFLECTIONS["V"] * uses(text, "verb")
+    found["A"], found["R"] = uses(text, "adj"), uses(text, "adv")
+    if (noun := singular(text)) != text and uses(noun, "noun"):
+        found["N"], found["M"] = 0, found["N"] + 0.4 * _NOUN_BIAS * _noun_uses(noun)
+    elif text.endswith("s") and base_form(text, "noun"):
+        found["M"] = found["N"]
+    if verb := base_form(text, "verb"):
+        inflection = "G" if text.endswith("ing") else "Z" if text.endswith("s") else "E"
+        found[inflection] = _INFLECTIONS[inflection] * uses(verb, "verb")
+    if adjective := base_form(text, "adj"):
+        found["A"] += 0.1 * uses(adjective, "adj")
+    if not any(found.values()):
+        return None
+    # The counts are from other kinds of text, so they are flattened and the context decides more.
+    chances = np.zeros(len(TAGS), dtype=np.float32)
+    chances[: len(found)] = list(found.values())
+    chances **= 0.7
+    return chances / chances.sum()
+
+
+def _noun_uses(lemma: str) -> float:
+    """Goods and dishes are commoner in reviews than in WordNet's counts."""
+    fields = entry(lemma).fields
+    return uses(lemma, "noun") + 2 * (Field.FOOD in fields) + (Field.ARTIFACT in fields)
+
+
+def _guessed_chances(text: str) -> np.ndarray:
+    if "-" in text.strip("-"):
+        last = describe(text.rsplit("-", 1)[1])
+        if chance(last, "NM") < 0.5 or text in opinion_words.VALENCES:
+            return _chances("A N.3")
+        return _chances("M A.1" if text.endswith("s") else "N A")
+    if text in opinion_words.VALENCES:
+        return _chances("A N.1")
+    return _chances(next(spec for endings, spec in _GUESSES if text.endswith(endings)))
+
+
+def _lemma(text: str, chances: np.ndarray) -> str:
+    if text in FUNCTION_WORDS:
+        return {"does": "do", "did": "do", "cant": "can't", "cannot": "can't"}.get(text, text)
+    parts: dict[str, Part] = {"M": "noun", "Z": "verb", "E": "verb", "G": "verb", "A": "adj"}
+    part = parts.get(TAGS[chances.argmax()])
+    return (part and base_form(text, part)) or text
+
+
+def _valence(text: str, lemma: str) -> float:
+    listed = opinion_words.VALENCES
+    adjectives = [text[:-2], text[:-1] + "e", text[:-3] + "y"] if text.endswith("ly") else []
+    for form in (text, lemma, *adjectives):
+        if form in listed:
+            return listed[form]
+    return 0 if text in FUNCTION_WORDS else _VADER_WEIGHT * _vader().get(text, 0)
+
+
+@cache
+def _vader() -> dict[str, float]:
+    lines = (files("vaderSentiment") / "vader_lexicon.txt").read_text(encoding="utf-8").splitlines()
+    return {word: float(valence) for word, valence, *_ in (line.split("\t") for line in lines)}
