@@ -9,3 +9,7 @@ LIST_LENGTH = 1000
 BATCH_SIZE = 1000
 BODY_BYTES = 8 * 2**20
 WEIGHT = 1_000_000
+UNPACKED_BYTES = 64 * 2**20  # a compressed file may always unpack to this much...
+UNPACKED_RATIO = 200  # ...and beyond it, to this many times its own size
+SHEET_ROWS = 2**20
+TAXONOMY_LINKS = 250_000

@@ -1,0 +1,66 @@
+"""Purchases: who bought what, and when."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+
+from loaders.bad_rows import Warn, shown, unheard
+from loaders.cells import matches
+from loaders.columns import ITEM_NAMES, PARENT_NAMES, TIME_NAMES, USER_NAMES, Layout
+from loaders.dates import read_times
+from loaders.errors import InputError
+from loaders.fields import are_guests, hashed, latest_of_each_pair, read_id, read_item_ids, reject_blank
+from loaders.options import ReviewOptions
+from loaders.tables import read_table
+
+_PURCHASE = (
+    r"(?i)^(|purchased?|buy|bought|order(ed)?|transaction|sale|paid"
+    r"|(placed|completed).order|order.(placed|completed))$"
+)
+
+
+def _fields_without_header(cells: list[str]) -> Sequence[str]:
+    is_time = len(cells) == 3 and re.match(r"\d{5}|\d+[-/.]\d+[-/.]\d", cells[2])
+    return ("user", "item", "time") if is_time else ()
+
+
+EVENTS = Layout(
+    names={
+        "user": USER_NAMES,
+        "item": ITEM_NAMES,
+        "parent": PARENT_NAMES,
+        "time": TIME_NAMES
+        + " event_time purchased_at purchase_date order_date ordered_at paid_at invoice_date",
+        "event": "event event_type event_name action",
+    },
+    required=(("user",), ("item", "parent")),
+    headerless=_fields_without_header,
+    prefix="events.",
+)
+
+
+def read_events(path: Path, options: ReviewOptions | None = None, warn: Warn = unheard) -> pd.DataFrame:
+    """A row for each user and item that they bought: user, item, time (the latest; 0 if unknown)."""
+    options = options or ReviewOptions()
+    table = read_table(path, EVENTS, options)
+    other_events = ~matches(table["event"], _PURCHASE)
+    if other_events.any():
+        kinds = ", ".join(map(shown, table["event"].filter(other_events).unique()[:5].to_pylist()))
+        table.leave_out(other_events, f"are not purchases ({kinds})")
+    users, items = read_id(table, "user"), read_item_ids(table)
+    reject_blank(table, items, "item")
+    table.leave_out(are_guests(users), "name no buyer")
+    times = read_times(table, options.date_order)
+    table.bad.settle(options.skip_bad_rows, warn)
+    reasons = [f"{count:,} rows of {path} {reason}" for reason, count in table.left_out.items()]
+    if not table.kept.any():
+        raise InputError(
+            f"{'; '.join(reasons) or f'{path} holds no purchases'}. Write rows of user,item,time."
+        )
+    for reason in reasons:
+        warn(f"{reason}, and were left out.")
+    purchases = pa.table({"user": hashed(users, options.hash_key), "item": items, "time": times})
+    return purchases.take(latest_of_each_pair(users, items, times, table.kept)).to_pandas()
