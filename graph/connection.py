@@ -1,0 +1,172 @@
+"""Running queries, with the driver's faults turned into errors that say what to do."""
+
+import logging
+import random
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any, LiteralString, TypeVar
+
+import neo4j
+from neo4j import exceptions as faults
+
+from loaders.errors import InputError, UnavailableError
+from loaders.progress import Progress, silent
+
+T = TypeVar("T")
+Transaction = neo4j.ManagedTransaction
+
+BATCH_ROWS = 5000
+CLASH_RETRIES = 12
+CLASHES = {
+    "Neo.TransientError.Transaction.DeadlockDetected",
+    "Neo.TransientError.Transaction.Outdated",
+    "Neo.ClientError.Statement.EntityNotFound",
+    "Neo.ClientError.Cluster.NotALeader",
+}
+
+# Its warnings come back to us as exceptions too, which are reported once and with a remedy.
+logging.getLogger("neo4j").setLevel(logging.CRITICAL)
+
+
+class Database:
+    """One Neo4j database. Queries are literal strings, so none can be built from a user's text."""
+
+    def __init__(
+        self,
+        uri: str,
+        auth: tuple[str, str] | None,
+        name: str | None = None,
+        *,
+        remedy: str = "Check that it is running and that NEO4J_URI is right.",
+        resolver: Callable[[neo4j.Address], Iterable[neo4j.Address]] | None = None,
+    ) -> None:
+        self.uri = uri
+        self._name = name
+        self._remedy = remedy
+        try:
+            self._driver = neo4j.GraphDatabase.driver(
+                uri,
+                auth=auth,
+                resolver=resolver,
+                connection_timeout=3,
+                connection_acquisition_timeout=10,
+                max_transaction_retry_time=0,
+                notifications_min_severity=neo4j.NotificationMinimumSeverity.OFF,
+                telemetry_disabled=True,
+            )
+        except (faults.ConfigurationError, ValueError) as error:
+            raise InputError(
+                "The Neo4j address is not valid. Write it like neo4j://host:7687, with the user name "
+                "and the password in their own settings."
+            ) from error
+        # In a cluster, bookmarks hold a read back until its member has this process's writes.
+        self._bookmarks = neo4j.GraphDatabase.bookmark_manager() if uri.startswith("neo4j") else None
+
+    def close(self) -> None:
+        self._driver.close()
+
+    def read(self, query: LiteralString, /, **parameters: Any) -> list[neo4j.Record]:
+        """Auto-commit, which takes one round trip where a transaction takes two."""
+
+        def attempt() -> list[neo4j.Record]:
+            with self._session(neo4j.READ_ACCESS, fetch_size=-1) as session:
+                return list(session.run(query, parameters))
+
+        return self._retrying(attempt)
+
+    def stream(self, query: LiteralString, /, **parameters: Any) -> Iterator[neo4j.Record]:
+        with self._explained_faults(), self._session(neo4j.READ_ACCESS) as session:
+            yield from session.run(query, parameters)
+
+    def write(self, query: LiteralString, /, **parameters: Any) -> list[neo4j.Record]:
+        return self.transaction(lambda transaction: list(transaction.run(query, parameters)))
+
+    def transaction(self, work: Callable[[Transaction], T]) -> T:
+        """Commit all of `work` or none. It may run more than once."""
+
+        def attempt() -> T:
+            with self._session(neo4j.WRITE_ACCESS) as session:
+                return session.execute_write(work)
+
+        return self._retrying(attempt)
+
+    def write_batches(
+        self,
+        query: LiteralString,
+        rows: Iterable[Any],
+        progress: Progress = silent,
+        stage: str = "Writing",
+        **parameters: Any,
+    ) -> None:
+        """Run a query that unwinds `$rows`, in one transaction for each batch."""
+        done, total = 0, len(rows) if isinstance(rows, Sized) else None
+        for batch in batches(rows, BATCH_ROWS):
+            self.write(query, rows=batch, **parameters)
+            done += len(batch)
+            progress(stage, done, total)
+
+    def write_in_steps(self, query: LiteralString, /, **parameters: Any) -> None:
+        """Run a query that commits by itself, with `CALL {} IN TRANSACTIONS`."""
+
+        def attempt() -> None:
+            with self._session(neo4j.WRITE_ACCESS) as session:
+                session.run(query, parameters).consume()
+
+        self._retrying(attempt)
+
+    def _session(self, mode: str, fetch_size: int = 1000) -> neo4j.Session:
+        return self._driver.session(
+            database=self._name,
+            default_access_mode=mode,
+            fetch_size=fetch_size,
+            bookmark_manager=self._bookmarks,
+        )
+
+    def _retrying(self, attempt: Callable[[], T]) -> T:
+        """Wait out clashes with other writers. A lost connection gets one new try, so an outage shows at once."""
+        clashes, reconnected = 0, False
+        with self._explained_faults():
+            while True:
+                try:
+                    return attempt()
+                except (faults.ServiceUnavailable, faults.SessionExpired):
+                    if reconnected:
+                        raise
+                    reconnected = True
+                except faults.Neo4jError as error:
+                    clashes += 1
+                    if error.code not in CLASHES or clashes > CLASH_RETRIES:
+                        raise
+                    time.sleep(random.uniform(0, 0.002 * 2**clashes))
+
+    @contextmanager
+    def _explained_faults(self) -> Iterator[None]:
+        try:
+            yield
+        except (faults.AuthError, faults.Forbidden) as error:
+            raise UnavailableError(
+                f"Neo4j at {self.uri} refused the login ({error.code}). Check NEO4J_USERNAME and NEO4J_PASSWORD."
+            ) from error
+        except faults.ClientError as error:
+            if error.code == "Neo.ClientError.Database.DatabaseNotFound":
+                raise UnavailableError(
+                    f"Neo4j at {self.uri} has no database {self._name!r}. Check NEO4J_DATABASE."
+                ) from error
+            if error.code in CLASHES or ".Security." in str(error.code) or ".Transaction." in str(error.code):
+                raise UnavailableError(f"Neo4j gave the work up: {error.message} Try again.") from error
+            raise
+        except faults.Neo4jError as error:
+            raise UnavailableError(
+                f"Neo4j could not finish: {error.message} Check its free disk and memory, restart it, "
+                "and try again."
+            ) from error
+        except faults.DriverError as error:
+            raise UnavailableError(f"Neo4j at {self.uri} does not answer. {self._remedy}") from error
+
+
+def batches(rows: Iterable[T], size: int) -> Iterator[Sequence[T]]:
+    remaining = iter(rows)
+    while batch := list(islice(remaining, size)):
+        yield batch

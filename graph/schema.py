@@ -1,0 +1,77 @@
+"""The constraints, and the marker that says a database is whytree's."""
+
+from typing import LiteralString
+
+from graph.connection import Database
+from loaders.errors import InputError
+
+VERSION = 1
+
+KEYS: dict[LiteralString, LiteralString] = {
+    "Whytree": "id",
+    "WhytreeState": "id",
+    "User": "id",
+    "Item": "id",
+    "Review": "key",
+    "Term": "id",
+    "Concept": "id",
+    "Category": "id",
+    "Page": "id",
+    "PageCategory": "id",
+    "Redirect": "id",
+    "Feedback": "id",
+}
+"""The unique property of each label."""
+
+
+def check_version(database: Database) -> bool:
+    """Refuse a graph in a newer format, and say whether there is a marker at all."""
+    markers = database.read("MATCH (marker:Whytree) RETURN marker.schema_version")
+    version = markers[0][0] if markers else None
+    if isinstance(version, int) and version > VERSION:
+        raise InputError(
+            f"The graph at {database.uri} has format version {version}, and this whytree reads up to "
+            f"version {VERSION}. Upgrade whytree."
+        )
+    return version is not None
+
+
+def claim(database: Database) -> None:
+    """Make sure that whytree may write here: mark an empty database, and refuse someone else's."""
+    if not check_version(database):
+        if database.read("MATCH (node) WHERE NOT node:Whytree RETURN 1 LIMIT 1") and not check_version(
+            database
+        ):
+            raise InputError(
+                f"The database at {database.uri} holds data that is not whytree's, so nothing was changed. "
+                "Point NEO4J_URI or NEO4J_DATABASE at an empty database, or unset NEO4J_URI to use the "
+                "workspace's own."
+            )
+        _create_constraints(database)
+        database.write(
+            "MERGE (marker:Whytree {id: 'whytree'}) SET marker.schema_version = $version", version=VERSION
+        )
+
+
+def is_empty(database: Database) -> bool:
+    return not database.read("MATCH (node) WHERE NOT node:Whytree AND NOT node:WhytreeState RETURN 1 LIMIT 1")
+
+
+def clear(database: Database) -> None:
+    """Delete all but the marker, in steps that fit a small heap however many links a node has."""
+    database.write("MATCH (marker:Whytree) REMOVE marker.active_model")
+    database.write_in_steps("MATCH ()-[link]->() CALL (link) { DELETE link } IN TRANSACTIONS OF 20000 ROWS")
+    database.write_in_steps(
+        """MATCH (node) WHERE NOT node:Whytree
+           CALL (node) { DETACH DELETE node } IN TRANSACTIONS OF 10000 ROWS"""
+    )
+
+
+def _create_constraints(database: Database) -> None:
+    statements: list[LiteralString] = [
+        f"CREATE CONSTRAINT unique_{label} IF NOT EXISTS FOR (node:{label}) REQUIRE node.{key} IS UNIQUE"
+        for label, key in KEYS.items()
+    ]
+    statements.append("CREATE INDEX review_id IF NOT EXISTS FOR (review:Review) ON (review.id)")
+    database.transaction(lambda transaction: [transaction.run(each).consume() for each in statements])
+    database.read("CALL db.awaitIndexes()")

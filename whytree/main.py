@@ -1,0 +1,43 @@
+"""The `whytree` command."""
+
+import errno
+import os
+import sys
+from importlib import import_module
+
+import typer
+
+from loaders.errors import WhytreeError
+from whytree.terminal import note
+
+TOPICS = [
+    "database",
+]
+
+app = typer.Typer(
+    help="Tells a person why an item suits them. Start with `whytree demo`.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for topic in TOPICS:
+    app.add_typer(import_module(f"whytree.commands.{topic}").app)
+
+
+def run(arguments: list[str] | None = None) -> None:
+    try:
+        app(arguments, prog_name="whytree")
+    except WhytreeError as error:
+        note(f"Error: {error}")
+        sys.exit(1)
+    except OSError as error:
+        full = error.errno in (errno.ENOSPC, errno.EDQUOT)
+        remedy = (
+            "Free some disk space and run the command again."
+            if full
+            else "Check the path and its permissions."
+        )
+        place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
+        note(f"Error: {place}{error.strerror or error}. {remedy}")
+        sys.exit(1)
