@@ -1,5 +1,10 @@
 """The closed classes of English, which WordNet leaves out or mistakes for nouns, and its generic nouns."""
 
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 _BY_TAGS = {
     "D": "the a an my your our their every another whose thier teh",
     "D H.05": "its his",
@@ -38,7 +43,7 @@ _BY_TAGS = {
     "P R.5": "about around over through along above below near up down out off past",
     "P K.5": "as after before since until till",
     "P V.45": "like",
-    "C": "and or nor & &amp; + / plus",
+    "C": "and or nor & + / plus",
     "K": "but because if unless although though while whilst whereas however when whenever except cuz whether",
     "K R": "yet so once then",
     "Q": "which who whom what where why how wherever",
@@ -53,17 +58,25 @@ _BY_TAGS = {
 }
 FUNCTION_WORDS = {word: tags for tags, words in _BY_TAGS.items() for word in words.split()}
 
-NEGATORS = frozenset(
-    """not no never neither nor none nothing nobody without hardly barely scarcely rarely seldom cannot zero
+NEGATORS = word_set("""not no never neither nor none nothing nobody without hardly barely scarcely rarely seldom cannot zero
     isnt arent wasnt werent aint havent hasnt hadnt cant wont wouldnt couldnt shouldnt dont doesnt
-    didnt""".split()
-) | {word for word in FUNCTION_WORDS if word.endswith("n't")}
+    didnt""") | {word for word in FUNCTION_WORDS if word.endswith("n't")}
 
-CONTRASTS = frozenset("but however although though yet except whereas while whilst despite".split())
+CONTRASTS = word_set("but however although though yet except whereas while whilst despite")
+
+ABBREVIATIONS = word_set("approx dr e g ft i lb lbs mr mrs oz st vs")
+
+# The commonest words of other languages in the Latin script, less those that English shares.
+FOREIGN_WORDS = word_set(
+    """el la los las es muy pero una que por para con del lo y mas bueno buena esta se su
+    le les est et tres une des du pas je il ce pour avec mais qui sont bien
+    der das ist und nicht sehr ein eine ich mit aber auch sich auf zu fur von
+    di che molto sono della ottimo gli muito nao uma bom foi
+    het een niet maar zeer ik voor och att det inte er og ikke jest nie bardzo sie bir cok yang tidak"""
+)
 
 # They say nothing of an item. As the head of a compound some do: see COMPOUND_HEADS.
-GENERIC_NOUNS = frozenset(
-    """thing stuff item product unit one lot bit bunch couple pair kind sort type way amount number
+GENERIC_NOUNS = word_set("""thing stuff item product unit one lot bit bunch couple pair kind sort type way amount number
     rest side end top bottom front back middle inside outside left right point fact reason matter idea opinion
     thought mind sense question answer example instance comparison difference result chance
     choice option alternative exception addition purpose need problem issue complaint trouble concern
@@ -82,6 +95,5 @@ GENERIC_NOUNS = frozenset(
     cause change step process position form act meaning reality truth secret solution
     recommendation suggestion advice research decision plan goal attention interest preference
     amazon ebay christmas xmas birthday holiday monday tuesday wednesday thursday friday saturday
-    sunday january february march april june july august september october november december""".split()
-)
-COMPOUND_HEADS = frozenset("life time level line hour area option house unit spot end top order".split())
+    sunday january february march april june july august september october november december""")
+COMPOUND_HEADS = word_set("life time level line hour area option house unit spot end top order")

@@ -4,6 +4,8 @@ VADER's lexicon was rated on social media. These lists add what it lacks ("flims
 overrule it where reviews differ ("sick", "play"). Verbs, nouns and adjectives are listed uninflected.
 """
 
+from concepts.mining.function_words import word_set
+
 _BY_VALENCE = {
     3.0: """amazing awesome beautiful best brilliant delectable delicious delightful divine excellent
         exceptional exquisite extraordinary fabulous fantastic flawless gorgeous great heavenly immaculate
@@ -83,7 +85,7 @@ _IDIOMS_BY_VALENCE = {
         cut out, out of tune, send back, send it back, let down, rip off, stay away, thumb down, take forever,
         so so, to be desired, hit or miss, nothing special, nothing to write, not worth, over priced,
         a joke, hard to, run out, dry out, water down, go back to the, shut down, one star, 1 star,
-        could be better, could use, would be nice, would have been nice, not enough, no longer""",
+        not enough, no longer""",
     0.0: "as well, no doubt, not only, not just, no matter, not to mention, kind of, no wonder, if not, or not",
 }
 IDIOMS = {
@@ -92,29 +94,35 @@ IDIOMS = {
     for idiom in idioms.split(",")
 }
 
-INTENSIFIERS = frozenset(
-    "very really extremely incredibly absolutely totally super so highly truly exceptionally".split()
+INTENSIFIERS = word_set(
+    "very really extremely incredibly absolutely totally super so highly truly exceptionally"
 )
 # "Too" makes a fault of any adjective.
 EXCESSES = frozenset(["too", "overly", "excessively"])
 # What follows them is not so, and the writer would have it so.
-WISHES = frozenset("wish wished wishing should hoped hoping".split())
+WISHES = [
+    wish.strip()
+    for wish in """wish, if only, should be, should have, could be, could have been, could use, would be nice,
+    would be better, would have been, would have liked, would like, would prefer, would have preferred,
+    need to be, need more, need a better, was hoping, had hoped, supposed to""".split(",")
+]
 # What follows them is supposed or sought, not found.
-SUPPOSITIONS = frozenset("if unless whether hope hopefully want wanted looking expected expecting".split())
+SUPPOSITIONS = word_set("if unless whether hope hopefully want wanted looking expected expecting")
 
 # "High" praises a quality and criticises a price: a size takes its sign from what it measures.
 SIZES = {
-    **dict.fromkeys("high long large big huge wide enormous massive steep hefty vast giant".split(), 1),
-    **dict.fromkeys("low short small tiny minimal little cheap slim modest".split(), -1),
+    **dict.fromkeys(word_set("high long large big huge wide enormous massive steep hefty vast giant"), 1),
+    **dict.fromkeys(word_set("low short small tiny minimal little cheap slim modest"), -1),
 }
 DESIRABILITY = {
     **dict.fromkeys(
-        """quality life portion serving selection variety value range resolution speed performance capacity
+        word_set("""quality life portion serving selection variety value range resolution speed performance capacity
         screen display storage memory space room menu list choice durability sustain output warranty
-        helping battery""".split(),
+        helping battery"""),
         1,
     ),
     **dict.fromkeys(
-        "price cost noise wait line queue bill fee hum hiss buzz latency lag weight delay markup".split(), -1
+        word_set("price cost noise wait line queue bill fee hum hiss buzz latency lag weight delay markup"),
+        -1,
     ),
 }

@@ -5,14 +5,13 @@ import unicodedata
 from functools import lru_cache
 
 from concepts.mining.dictionary import base_form, uses
+from concepts.mining.function_words import word_set
 
 # Nouns whose singular is another thing, or is never said.
-_KEPT_PLURALS = frozenset(
-    """acoustics aesthetics binoculars clothes cosmetics dynamics earnings electronics ergonomics fries
+_KEPT_PLURALS = word_set("""acoustics aesthetics binoculars clothes cosmetics dynamics earnings electronics ergonomics fries
     goggles graphics grits harmonics headquarters jeans leggings lyrics mechanics molasses nachos news optics
     overalls pajamas pants physics pliers scissors series shorts species sunglasses tapas tights tongs
-    trousers tweezers""".split()
-)
+    trousers tweezers""")
 _SINGULAR_ENDINGS = ("ss", "us", "is", "ics", "ous")
 _AMERICAN_SPELLINGS = [
     (re.compile(british), american)

@@ -1,5 +1,6 @@
 """Everything that the miner knows of a word before it sees the word's context."""
 
+import html
 from enum import IntFlag, auto
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -9,7 +10,7 @@ import numpy as np
 
 from concepts.mining import opinion_words
 from concepts.mining.dictionary import Field, Part, base_form, entry, uses
-from concepts.mining.function_words import CONTRASTS, FUNCTION_WORDS, NEGATORS
+from concepts.mining.function_words import ABBREVIATIONS, CONTRASTS, FOREIGN_WORDS, FUNCTION_WORDS, NEGATORS
 from concepts.mining.tags import TAGS, weights
 from concepts.mining.terms import plain, singular
 
@@ -19,6 +20,7 @@ _VADER_WEIGHT = 0.7
 _INFLECTIONS = {"V": 0.4, "Z": 0.12, "E": 0.33, "G": 0.15}
 # Reviews name things more often than the prose that WordNet counted.
 _NOUN_BIAS = 2.0
+_LAST_LATIN_LETTER = "\u024f"
 _GUESSES = [
     (("ly",), "R"),
     (("ing",), "G N.5 A.3"),
@@ -34,13 +36,19 @@ class Role(IntFlag):
     CONTRAST = auto()
     INTENSIFIER = auto()
     EXCESS = auto()
-    WISH = auto()
     SUPPOSITION = auto()
     DEMONSTRATIVE = auto()
     CAPITALISED = auto()
     FUNCTION = auto()
     UNKNOWN = auto()
     LETTERS = auto()
+    FOREIGN = auto()
+    ABBREVIATION = auto()
+    QUOTATION_MARK = auto()
+    MARKUP = auto()
+    STOP = auto()
+    BRACKET = auto()
+    COMPARATIVE = auto()
 
 
 _ROLES = {
@@ -48,10 +56,17 @@ _ROLES = {
     Role.CONTRAST: CONTRASTS,
     Role.INTENSIFIER: opinion_words.INTENSIFIERS,
     Role.EXCESS: opinion_words.EXCESSES,
-    Role.WISH: opinion_words.WISHES,
     Role.SUPPOSITION: opinion_words.SUPPOSITIONS,
     Role.DEMONSTRATIVE: frozenset(["this", "these"]),
     Role.FUNCTION: frozenset(FUNCTION_WORDS),
+    Role.FOREIGN: FOREIGN_WORDS,
+    Role.ABBREVIATION: ABBREVIATIONS,
+    Role.QUOTATION_MARK: frozenset("\"'“”‘*_"),
+    Role.STOP: frozenset([";", ":", "-", "--", "---", "—", "–"]),
+    Role.BRACKET: frozenset("()[]{}"),
+    Role.COMPARATIVE: frozenset(
+        ["better", "happier", "more", "such", "easier", "nicer", "fresher", "simpler"]
+    ),
 }
 
 
@@ -68,13 +83,18 @@ class Word(NamedTuple):
 
 @lru_cache(maxsize=2**17)
 def describe(token: str) -> Word:
+    if token != (unescaped := html.unescape(token)) and unescaped.strip():
+        word = describe(unescaped)
+        return word._replace(roles=word.roles | Role.MARKUP.value)
     text = plain(token)
     if text != token:
         word = describe(text)
-        return word._replace(roles=word.roles | Role.CAPITALISED.value) if token.istitle() else word
+        return word._replace(roles=word.roles | Role.CAPITALISED.value) if token[0].isupper() else word
     roles = sum(role.value for role, words in _ROLES.items() if text in words)
-    if text not in FUNCTION_WORDS and not text[0].isalpha():
+    if text not in FUNCTION_WORDS and (not text[0].isalpha() or "://" in text):
         return Word(text, text, roles, _chances(_symbol_tag(text)), 0, 0, 0, 0)
+    if text[0] > _LAST_LATIN_LETTER and text[0].isalpha():
+        roles |= Role.FOREIGN.value
     chances = _chances(FUNCTION_WORDS[text]) if text in FUNCTION_WORDS else _listed_chances(text)
     if chances is None:
         roles |= Role.UNKNOWN.value
@@ -106,7 +126,7 @@ def _chances(spec: str) -> np.ndarray:
 def _symbol_tag(text: str) -> str:
     if text[0].isdigit() or text[0] in "$£€":
         return "#"
-    return "." if text[0] in ".!?\n\r…<" else ","
+    return "." if text[0] in ".!?\n\r…<•。" or "://" in text else ","
 
 
 def _listed_chances(text: str) -> np.ndarray | None:
@@ -140,7 +160,7 @@ def _noun_uses(lemma: str) -> float:
 
 def _guessed_chances(text: str) -> np.ndarray:
     if "-" in text.strip("-"):
-        last = describe(text.rsplit("-", 1)[1])
+        last = describe(text.strip("-").rsplit("-", 1)[1])
         if chance(last, "NM") < 0.5 or text in opinion_words.VALENCES:
             return _chances("A N.3")
         return _chances("M A.1" if text.endswith("s") else "N A")
