@@ -1,6 +1,5 @@
 """Mentions that another tool has mined: Sentires lines, or a table with a row for each."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from loaders.columns import ITEM_NAMES, PARENT_NAMES, USER_NAMES, Layout
 from loaders.errors import InputError
 from loaders.fields import are_guests, display_name, hashed, read_id, read_item_ids, reject_blank
 from loaders.options import ReviewOptions
+from loaders.ratings import parse_rating
 from loaders.tables import Table, read_table
 
 _POLARITIES = {
@@ -28,7 +28,6 @@ _POLARITIES = {
     "neutral": 0,
     "conflict": 0,
 }
-_SCORE = re.compile(r"[-+]?(0|1)?([.,]\d{1,20})?")
 _SEPARATOR = "\x1f"
 
 
@@ -108,8 +107,5 @@ def _parsed(mention: str) -> tuple[str, str, int] | None:
     if len(parts) < 3 or len(parts[0]) > limits.ID_LENGTH or not (term := display_name(parts[0])):
         return None
     polarity = parts[2].strip().lower()
-    if polarity in _POLARITIES:
-        return term, display_name(parts[1]), _POLARITIES[polarity]
-    if polarity and _SCORE.fullmatch(polarity) and abs(score := float(polarity.replace(",", "."))) <= 1:
-        return term, display_name(parts[1]), int(np.sign(score))
-    return None
+    score = _POLARITIES[polarity] if polarity in _POLARITIES else parse_rating(polarity, top=1)
+    return (term, display_name(parts[1]), int(np.sign(score))) if abs(score) <= 1 else None

@@ -47,12 +47,12 @@ class BadRows:
         if (total := self.counts.total()) > len(lines):
             lines.append(f"{total:,} rows are bad in all: {self._tally()}.")
         error = LimitError if self.counts.keys() == {TOO_LONG} else InputError
-        raise error("\n".join([*lines, advice]).strip())
+        raise error(" ".join(["\n".join(lines), advice]).strip())
 
     def settle(self, skip: bool, warn: Warn = unheard) -> None:
         """Raises if any row is bad, unless the user chose to skip such rows."""
         if not skip:
-            self.refuse("Correct the input, or leave out bad rows with --skip-bad-rows.")
+            self.refuse("Or leave out bad rows with --skip-bad-rows.")
         elif self.counts:
             warn(f"Skipped rows of {self.source}: {self._tally()}. The first is {self.examples[0]}")
 

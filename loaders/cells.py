@@ -31,9 +31,16 @@ def as_text(value: Any) -> str:
         case bytes():
             return value.decode(errors="replace")
         case list() | tuple() | dict():
-            return NESTED + json.dumps(value, default=str)
+            return NESTED + _as_json(value)
         case _:
             return str(value)
+
+
+def _as_json(value: Any) -> str:
+    try:
+        return json.dumps(value, default=str, skipkeys=True)
+    except (RecursionError, ValueError):
+        return "[]"
 
 
 def text_array(values: Sequence[str]) -> pa.Array:

@@ -93,9 +93,7 @@ class ColumnFinder:
             remedy = f"Start the file with the header {','.join(group[0] for group in self.layout.required)}"
             if self.layout.prefix is not None:
                 example = ",".join(f"{self.layout.prefix}{name}=COLUMN" for name in lacking)
-                remedy = f"Say which it is with --columns {example}"
-            if "\0" in "".join(names):
-                remedy = "Save the file as UTF-8, or name its encoding, as in --encoding utf-16-le"
+                remedy = f"Say which it is with --columns {example}, by position if there is no header"
             raise InputError(f"{place}: no {' or '.join(lacking)} column among {listed or 'none'}. {remedy}.")
 
     def choose(self, names: Sequence[str], filled: Callable[[str], bool], place: str) -> dict[str, str]:

@@ -19,6 +19,7 @@ _PLACEHOLDER_AUTHORS = (
     *("a customer", "amazon customer", "kindle customer", "verified buyer", "verified customer"),
     *("verified reviewer", "a google user", "[deleted]"),
 )
+_MARKUP = re.compile(r"</?(b|i|u|p|br|em|strong|span|div|font|sup|sub)\b[^<>]*>|\x1b\[[\d;]*m", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w{1,10};")
 
 
@@ -96,9 +97,9 @@ def latest_of_each_pair(users: pa.Array, items: pa.Array, times: np.ndarray, kep
 
 
 def display_name(text: str) -> str:
-    """One line without HTML entities or control characters, cut to the length of an id."""
+    """One line without HTML or control characters, cut to the length of an id."""
     text = text[: 4 * limits.ID_LENGTH]
     for _ in range(2):  # shops' feeds often escape twice
         text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
-    text = re.sub("[\x00-\x1f\x7f-\x9f\ud800-\udfff]", " ", text)
+    text = re.sub("[\x00-\x1f\x7f-\x9f\ud800-\udfff]", " ", _MARKUP.sub(" ", text))
     return " ".join(unicodedata.normalize("NFC", text).split())[: limits.ID_LENGTH]

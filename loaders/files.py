@@ -67,6 +67,8 @@ class Text:
         self._stream = stream
         self.source = source
         self.head = stream.read(_HEAD_CHARACTERS)
+        if "\0" in self.head[:2]:  # UTF-16 without a byte-order mark passes for UTF-8 full of NULs
+            raise UnicodeError
 
     def whole(self) -> str:
         self._stream.seek(0)

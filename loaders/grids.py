@@ -117,7 +117,7 @@ def _sheet_rows(sheet: Any, bad: BadRows) -> Rows:
         for number, row in enumerate(sheet.iter_rows(), start=1):
             if number > limits.SHEET_ROWS:
                 raise LimitError(f"{bad.source} has more than {limits.SHEET_ROWS:,} rows. Save it as CSV.")
-            yield number, [_as_displayed(cell) for cell in row]
+            yield number, [_as_displayed(cell) for cell in row[: limits.COLUMNS]]
 
 
 def _as_displayed(cell: Any) -> str:

@@ -15,7 +15,7 @@ Records = Iterator[tuple[int, Any]]
 
 _WRAPPERS = ("reviews", "items", "products", "events", "orders", "data", "records", "results")
 _WRAPPED_ARRAY = re.compile(rf'"({"|".join(_WRAPPERS)})": ?\[\{{')
-_JSON_START = re.compile(r"""\s*(\{\s*["'}]|\[\s*[\[{\]])""")
+_JSON_START = re.compile(r"""\s*((```|//).*\s+)?(\{\s*["'}]|\[\s*[\[{\]])""")
 _SPREAD_OVER_LINES = re.compile(r"\s*(\[|\{[^\r\n]*[{\[,][ \t]*[\r\n]|\{[ \t]*[\r\n])")
 
 
@@ -27,12 +27,12 @@ def json_records(text: Text, bad: BadRows) -> Records:
     """Records are numbered by their line in JSON Lines, and by their position in an array."""
     wrapped = not re.search(r"[\r\n]", text.head.strip()) and _WRAPPED_ARRAY.search(text.head)
     if not (wrapped or _SPREAD_OVER_LINES.match(text.head)):
-        return json_lines(text, bad)
+        return _json_lines(text, bad)
     bad.unit = "record"
     return enumerate(_listed(_document(text)), start=1)
 
 
-def json_lines(text: Text, bad: BadRows) -> Records:
+def _json_lines(text: Text, bad: BadRows) -> Records:
     for number, line in enumerate(text.lines(), start=1):
         if line.isspace():
             continue

@@ -31,6 +31,8 @@ def parquet_columns(
         # Text stays a dictionary until its size is known: one long value may stand for millions of rows.
         file = pq.ParquetFile(stream, read_dictionary=range(metadata.num_columns))
         names = file.schema_arrow.empty_table().flatten().column_names
+        if len(set(names)) < len(names):
+            raise InputError(f"{source} has two columns of one name. Rename one.")
         for group in groups:
             table = file.read_row_group(group, [name for name in names if wanted(name)]).flatten()
             for name, column in zip(table.column_names, table.columns, strict=True):

@@ -8,7 +8,7 @@ from loaders.cells import as_text
 from loaders.columns import ITEM_NAMES, PARENT_NAMES, USER_NAMES, Layout
 from loaders.fields import read_id, read_item_ids, reject_blank
 from loaders.files import open_text
-from loaders.json_records import json_lines
+from loaders.json_records import json_records
 from loaders.options import ReviewOptions
 from loaders.tables import read_table
 
@@ -45,7 +45,7 @@ def read_corpora(path: Path, encoding: str = "utf-8") -> list[list[str]]:
     bad = BadRows(str(path))
     corpora = []
     with open_text(path, encoding) as text:
-        for number, query in json_lines(text, bad):
+        for number, query in json_records(text, bad):
             corpus = query.get("corpus") if isinstance(query, dict) else None
             if not (corpus and isinstance(corpus, list) and all(type(id) in (str, int) for id in corpus)):
                 bad.add(

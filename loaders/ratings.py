@@ -21,7 +21,7 @@ def parse_rating(text: str, top: float = FIVE_STARS[1]) -> float:
     """Reads "4.5", "4,5", "4 stars", "4/5" and "★★★★☆"; NaN for anything else, or out of another top."""
     if len(text) > _LONGEST:
         return math.nan
-    text = unicodedata.normalize("NFKC", text).lower()
+    text = unicodedata.normalize("NFKC", text).lower().replace("−", "-")
     if re.fullmatch("★+☆*", text):
         return text.count("★")
     match = _RATING.fullmatch(text)

@@ -31,6 +31,7 @@ from loaders.fields import (
     reject_blank,
     reject_nested,
 )
+from loaders.files import open_text
 from loaders.options import ReviewOptions
 from loaders.ratings import FIVE_STARS, parse_rating, parse_ratings, read_ratings
 from loaders.tables import Table, read_table, table_from_records
@@ -47,7 +48,7 @@ _AMAZON_USER = re.compile(r"A[0-9A-Z]{9,}")
 
 
 def _fields_without_header(cells: list[str]) -> Sequence[str]:
-    width = max(position for position, cell in enumerate(cells, start=1) if cell)
+    width = max((position for position, cell in enumerate(cells, start=1) if cell), default=0)
     if not 3 <= width <= 5 or math.isnan(parse_rating(cells[2])):
         return ()
     if _ASIN.fullmatch(cells[0]) and _AMAZON_USER.fullmatch(cells[1]):  # Amazon's 2018 ratings files
@@ -108,13 +109,26 @@ def reviews_from_records(
 def read_texts(path: Path, options: ReviewOptions | None = None) -> pd.DataFrame:
     """Every row's text, untrimmed so that offsets hold in the file's own, and its rating or NaN."""
     options = options or ReviewOptions()
-    table = read_table(path, _TEXTS, options)
+    if (lines := _plain_lines(path, options.encoding)) is None:
+        table = read_table(path, _TEXTS, options)
+    else:
+        table = table_from_records(({"text": line} for line in lines), str(path), _TEXTS, options)
     table.keep_where(options.where)
     texts = _read_texts(table, options, table.verbatim("text"))
     table.bad.refuse()
     ratings = parse_ratings(table, (options.scale or FIVE_STARS)[1])
     ratings[np.isinf(ratings)] = np.nan
     return pd.DataFrame({"text": texts.filter(table.kept).to_pandas(), "rating": ratings[table.kept]})
+
+
+def _plain_lines(path: Path, encoding: str) -> list[str] | None:
+    """A .txt file holds a review a line, unless it is a table that a spreadsheet saved with tabs."""
+    if path.suffix.lower() != ".txt":
+        return None
+    with open_text(path, encoding) as text:
+        return (
+            None if "\t" in text.head.partition("\n")[0] else [line.rstrip("\r\n") for line in text.lines()]
+        )
 
 
 def _checked(table: Table, options: ReviewOptions) -> ReviewFile:

@@ -1,18 +1,19 @@
 """The one table reader: CSV, TSV, JSON, JSON Lines, Parquet and .xlsx, gzipped or not."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import dropwhile, islice
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from loaders import parquet
+from loaders import limits, parquet
 from loaders.bad_rows import EXAMPLES, BadRows, shown
-from loaders.cells import TEXT, as_text, is_any_of, lengths, text_array, trimmed
+from loaders.cells import NESTED, TEXT, as_text, is_any_of, lengths, mask, text_array, trimmed
 from loaders.columns import ColumnFinder, Layout, column_key, given_columns
-from loaders.errors import InputError
+from loaders.errors import InputError, LimitError
 from loaders.files import decoded, open_bytes, starts_with
 from loaders.grids import WORKBOOK_SIGNATURE, Grid, Rows, sheet_grids, text_grids
 from loaders.headers import Header, find_header
@@ -46,7 +47,12 @@ class Table:
         self.read = len(lines) + bad.counts.total()
         self.kept = np.ones(len(lines), bool)
         self.left_out: dict[str, int] = {}
-        self.columns = finder.choose(list(cells), lambda name: bool(lengths(cells[name]).any()), bad.source)
+        self.columns = finder.choose(list(cells), self._has_values, bad.source)
+
+    def _has_values(self, column: str) -> bool:
+        """Objects do not count: their keys are columns of their own."""
+        cells = self._cells[column]
+        return bool(((lengths(cells) > 0) & ~mask(pc.starts_with(cells, NESTED + "{"))).any())
 
     def __getitem__(self, field: str) -> pa.Array:
         return trimmed(self.verbatim(field))
@@ -65,7 +71,7 @@ class Table:
         self.kept[rejected] = False
         cells, column = self.verbatim(field), shown(self.columns.get(field, field))
         for row in rejected[:EXAMPLES]:
-            value = shown(cells[row].as_py().strip().lstrip("\uffff"))
+            value = shown(cells[row].as_py().strip().removeprefix(NESTED))
             self.bad.add(reason, int(self.lines[row]), message.format(value=value, column=column))
         self.bad.counts[reason] += len(rejected[EXAMPLES:])
 
@@ -125,10 +131,12 @@ def _finder(layout: Layout, options: ReviewOptions) -> ColumnFinder:
 def _from_grids(grids: list[Grid], finder: ColumnFinder, bad: BadRows) -> Table:
     header, finder = find_header(grids, finder, bad.source)
     finder.check(header.names, bad.place(header.line))
+    if len(header.names) > limits.COLUMNS:
+        raise LimitError(f"{bad.source} has more than {limits.COLUMNS:,} columns. Remove those not needed.")
     positions = [position for position, name in enumerate(header.names) if finder.wanted(name)]
     parts: dict[int, list[pa.Array]] = {position: [] for position in positions}
     lines: list[int] = []
-    for numbers, rows in _batches(_rows_under(header, finder.layout.open_ended, bad)):
+    for numbers, rows in _batches(_rows_under(header, finder.layout, bad)):
         lines += numbers
         for position, part in parts.items():
             part.append(text_array([row[position] for row in rows]))
@@ -141,16 +149,19 @@ def _from_grids(grids: list[Grid], finder: ColumnFinder, bad: BadRows) -> Table:
     return Table(cells, np.array(lines, np.int64), bad, finder)
 
 
-def _rows_under(header: Header, open_ended: bool, bad: BadRows) -> Rows:
+def _rows_under(header: Header, layout: Layout, bad: BadRows) -> Rows:
     """The rows that hold anything, each as wide as the header."""
     width, delimited = len(header.names), header.grid.delimiter is not None
     first_line = header.line if header.is_data else header.line + 1
-    for line, cells in dropwhile(lambda row: row[0] < first_line, header.grid.rows(bad)):
-        if len(cells) == width and (cells[0].strip() or width == 1):
+    for line, cells in header.grid.rows(bad):
+        if line < first_line:
+            if line < header.line and len(cells) == width and all(cells) and layout.headerless(cells):
+                bad.add("above the header", line, "this is data above the header. Move it below.")
+        elif len(cells) == width and (cells[0].strip() or width == 1):
             yield line, cells
         elif not any(cell.strip() for cell in cells):
             continue
-        elif open_ended and len(cells) > width:
+        elif layout.open_ended and len(cells) > width:
             yield line, [*cells[: width - 1], ",".join(cells[width - 1 :])]
         elif delimited and (len(cells) == 1 or any(cell.strip() for cell in cells[width:])):
             message = (

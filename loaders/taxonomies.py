@@ -31,8 +31,11 @@ _CHILD_NAMES = {
     "category",
 }
 _PARENT_NAMES = {"parent", "hypernym", "broader", "isa", "parentconcept", "parentcategory"}
-_COUNT = re.compile(r"\d{1,18}")
-_GOOGLE_ID = re.compile(r"^\d+ - ")
+_ID = re.compile(r"\d{1,18}")
+_GROUPED_DIGITS = re.compile(r"\d{1,3}([,.'\s]\d{3}){1,5}")
+_DECIMAL = re.compile(r"\d{1,18}(\.\d{1,18})?([eE]\+?\d\d?)?")
+_COUNT_NAMES = {"count", "counts", "frequency", "relations", "weight"}
+_GOOGLE_ID = re.compile(r"^\d+ [-–—] ")
 _FORMATS = "Write lines of `child TAB parent`, of `A > B > C`, or of `concept TAB instance TAB count`."
 
 
@@ -71,8 +74,8 @@ def _read(grid: Grid, bad: BadRows) -> Taxonomy:
     else:
         child = 1 if shape[0][0] == "numbered" else 0
         links = _links(rows, child, child + 1, bad, width=child + 2)
-        _refuse_if_reversed(links, bad)
         taxonomy = from_links(links, bad)
+        taxonomy.notes.extend(_check_direction(links, bad.source))
     bad.refuse()
     if not taxonomy.parents:
         raise InputError(f"{bad.source} links no concept to a parent. {_FORMATS}")
@@ -94,11 +97,19 @@ def _bounded(rows: Rows, bad: BadRows) -> Rows:
 
 
 def _shape(cells: list[str]) -> str:
-    if len(cells) == 1 or (len(cells) == 2 and _COUNT.fullmatch(cells[0]) and ">" in cells[1]):
+    if len(cells) == 1 or (len(cells) == 2 and _ID.fullmatch(cells[0]) and ">" in cells[1]):
         return "path"
-    if len(cells) == 3 and _COUNT.fullmatch(cells[2].strip()):
+    if len(cells) == 3 and _count(cells[2]) is not None:
         return "counted"
-    return "numbered" if len(cells) == 3 and _COUNT.fullmatch(cells[0]) else "link"
+    return "numbered" if len(cells) == 3 and _ID.fullmatch(cells[0]) else "link"
+
+
+def _count(cell: str) -> int | None:
+    if _ID.fullmatch(cell := cell.strip()):
+        return int(cell)
+    if _GROUPED_DIGITS.fullmatch(cell):  # counts are whole, so "1.200" is not a decimal
+        return int(re.sub(r"\D", "", cell))
+    return round(float(cell)) if _DECIMAL.fullmatch(cell) else None
 
 
 def _header(sample: list[tuple[int, list[str]]]) -> tuple[int, int, int] | None:
@@ -125,7 +136,9 @@ def _links(
     links: dict[tuple[str, str], int] = {}
     for line, cells in _bounded(rows, bad):
         names = [_name(cells[n], line, bad) if n < len(cells) else "" for n in (child, parent)]
-        if not names[0] or (width and len(cells) > width):
+        if any(" > " in name for name in names):
+            bad.add("not a link", line, "a path is mixed with tabs. Write `A > B > C` alone on each line.")
+        elif not names[0] or (width and len(cells) > width):
             advice = "Write `child TAB parent`; with more columns, add a header that names those two."
             bad.add("not a link", line, f"cannot tell the child and its parent. {advice}")
         elif names[1]:
@@ -136,27 +149,34 @@ def _links(
     return links
 
 
-def _refuse_if_reversed(links: dict[tuple[str, str], int], bad: BadRows) -> None:
+def _check_direction(links: dict[tuple[str, str], int], source: str) -> list[str]:
     """A parent has many children and a child few parents, which shows the order of the columns."""
     further_parents = len(links) - len({child for child, _ in links})
     further_children = len(links) - len({parent for _, parent in links})
+    doubt = (
+        f"{source} may have the parent first on each line. "
+        "Add a first line that says which is which: `parent TAB child` or `child TAB parent`."
+    )
     if further_parents > 2 + 3 * further_children:
-        raise InputError(
-            f"{bad.source} seems to have the parent first on each line. "
-            "Add a first line that says which is which: `parent TAB child` or `child TAB parent`."
-        )
+        raise InputError(doubt)
+    return [doubt] if further_parents > further_children else []
 
 
 def _paths(rows: Rows, bad: BadRows) -> Iterator[tuple[str, ...]]:
+    numbered = False
     for line, cells in rows:
-        levels = _GOOGLE_ID.sub("", cells[-1].strip()).split(">")
+        levels = cells[-1].rstrip(",; ").split(">")
         if len(levels) > limits.TREE_DEPTH:
             raise LimitError(f"{bad.place(line)} is more than {limits.TREE_DEPTH} levels deep. Shorten it.")
-        path = tuple(_name(level, line, bad) for level in levels)
-        if all(path) and (len(cells) == 1 or (len(cells) == 2 and _COUNT.fullmatch(cells[0]))):
-            yield path
+        first, *rest = (_name(level, line, bad) for level in levels)
+        first, ids = _GOOGLE_ID.subn("", first)
+        numbered |= bool(ids)
+        is_alone = len(cells) == 1 or (len(cells) == 2 and _ID.fullmatch(cells[0]))
+        if first and all(rest) and is_alone and ids == numbered and '","' not in cells[-1]:
+            yield (first, *rest)
         else:
-            bad.add("not a path", line, "this is not a path. Write `A > B > C`, with a name at every level.")
+            example = "`1 - A > B > C` as above" if numbered else "`A > B > C`"
+            bad.add("not a path", line, f"this is not a path. Write {example}, with a name at every level.")
 
 
 def _most_frequent(rows: Rows, bad: BadRows) -> Taxonomy:
@@ -166,10 +186,10 @@ def _most_frequent(rows: Rows, bad: BadRows) -> Taxonomy:
     def counted() -> Iterator[tuple[int, int, str, str]]:
         nonlocal read
         for line, cells in rows:
-            if len(cells) == 3 and _COUNT.fullmatch(cells[2].strip()):
+            if len(cells) == 3 and (count := _count(cells[2])) is not None:
                 read += 1
-                yield int(cells[2]), -line, cells[1], cells[0]
-            elif read:  # above the first link stand titles and a header
+                yield count, -line, cells[1], cells[0]
+            elif read or not (len(cells) == 1 or column_key(cells[-1]) in _COUNT_NAMES):  # title or header
                 bad.add("not a link", line, "this is not `concept TAB instance TAB count`. Write it so.")
 
     commonest = heapq.nlargest(limits.TAXONOMY_LINKS, counted())
