@@ -125,7 +125,7 @@ class Database:
         )
 
     def _retrying(self, attempt: Callable[[], T]) -> T:
-        """Wait out clashes with other writers. A lost connection gets one new try, so an outage shows at once."""
+        """Wait out clashes with other writers. A lost connection gets one more try, so an outage shows."""
         clashes, reconnected = 0, False
         with self._explained_faults():
             while True:
@@ -147,7 +147,8 @@ class Database:
             yield
         except (faults.AuthError, faults.Forbidden) as error:
             raise UnavailableError(
-                f"Neo4j at {self.uri} refused the login ({error.code}). Check NEO4J_USERNAME and NEO4J_PASSWORD."
+                f"Neo4j at {self.uri} refused the login ({error.code}). "
+                "Check NEO4J_USERNAME and NEO4J_PASSWORD."
             ) from error
         except faults.ClientError as error:
             if error.code == "Neo.ClientError.Database.DatabaseNotFound":

@@ -61,3 +61,4 @@ def reset(workspace: Workspace) -> None:
         schema.clear(graph)
         for model in workspace.models_folder.glob("*.safetensors"):
             model.unlink()
+        workspace.hash_key_file.unlink(missing_ok=True)

@@ -26,6 +26,7 @@ class Workspace:
         self.settings = settings
         self.folder = settings.folder
         self.models_folder = self.folder / "models"
+        self.hash_key_file = self.folder / "user-hash.key"
         self.server = LocalServer(self.folder / "neo4j", settings.heap, settings.page_cache)
         self._progress = progress
         self._graph: Database | None = None

@@ -1,0 +1,77 @@
+"""Reading the users and items that an answer is about, as they stand now."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from graph.connection import Database
+
+IDS_IN_A_QUERY = 1000
+
+
+class StoredUser(NamedTuple):
+    interests: str | None  # JSON: concept id to emphasis
+    reviews: list[tuple[str, float, int, list[tuple[str, int]]]]  # item, rating, time, (term, polarity)
+    bought: list[tuple[str, int]]  # item, time
+
+
+class StoredItem(NamedTuple):
+    name: str
+    ratings: list[tuple[float, int]]  # rating, count
+    mentions: list[tuple[str, int, int]]  # term, polarity, count
+
+
+class Standing(NamedTuple):
+    model: str | None
+    wording: str | None
+    has_text: bool
+    users: dict[str, StoredUser]
+    items: dict[str, StoredItem]
+
+
+# One round trip brings all that a single answer needs but its quotes.
+STANDING = """
+    OPTIONAL MATCH (marker:Whytree {id: 'whytree'})
+    OPTIONAL MATCH (wording:WhytreeState {id: 'wording'})
+    OPTIONAL MATCH (miner:WhytreeState {id: 'miner_summary'})
+    RETURN marker.active_model, wording.value, miner IS NOT NULL,
+      COLLECT {
+        UNWIND $users AS id MATCH (user:User {id: id})
+        RETURN [id, user.interests,
+          [(user)-[:WROTE]->(review)-[:ABOUT]->(item) |
+            [item.id, review.rating, coalesce(review.time, 0),
+             [(review)-[mention:MENTIONS]->(term) | [term.id, mention.polarity]]]],
+          [(user)-[bought:BOUGHT]->(item) | [item.id, coalesce(bought.time, 0)]]]
+      },
+      COLLECT {
+        UNWIND $items AS id MATCH (item:Item {id: id})
+        RETURN [id, coalesce(item.name, id),
+          COLLECT {
+            MATCH (item)<-[:ABOUT]-(review)
+            WITH review.rating AS rating, count(*) AS reviews WHERE rating IS NOT NULL
+            RETURN [rating, reviews]
+          },
+          COLLECT {
+            MATCH (item)<-[:ABOUT]-()-[mention:MENTIONS]->(term)
+            WITH term, mention.polarity AS polarity, count(*) AS mentions WHERE polarity IS NOT NULL
+            RETURN [term.id, polarity, mentions]
+          }]
+      }"""
+
+
+def read_standing(database: Database, users: Sequence[str], items: Sequence[str]) -> Standing:
+    """Ids that the graph lacks are left out."""
+    found_users: dict[str, StoredUser] = {}
+    found_items: dict[str, StoredItem] = {}
+    for start in range(0, max(len(users), len(items), 1), IDS_IN_A_QUERY):
+        part = slice(start, start + IDS_IN_A_QUERY)
+        model, wording, has_text, user_rows, item_rows = database.read(
+            STANDING, users=users[part], items=items[part]
+        )[0]
+        for id, interests, reviews, bought in user_rows:
+            # A review that is deleted during the read comes back with nulls.
+            whole = [review for review in reviews if review[0] is not None and review[1] is not None]
+            found_users[id] = StoredUser(
+                interests, sorted(whole, key=lambda review: review[0]), sorted(bought)
+            )
+        found_items.update((id, StoredItem(*rest)) for id, *rest in item_rows)
+    return Standing(model, wording, has_text, found_users, found_items)

@@ -1,0 +1,209 @@
+"""Writing reviews with their mentions. A review and its mentions always commit together."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from graph.connection import BATCH_ROWS, Database, Transaction, batches
+
+Outcome = Literal["new", "replaced", "unchanged", "older"]
+MINED, SUPPLIED = "miner:", "aspects:"
+
+
+@dataclass
+class ReviewRow:
+    id: str
+    user: str
+    item: str
+    rating: float
+    time: int
+    text: str
+    mentions_from: str | None = None
+    """The miner's or the aspects' fingerprint, by which a later load knows whether to redo the mentions."""
+    mentions: list[tuple[str, str, dict[str, Any]]] = field(default_factory=list)
+    """Each mention's term, its form as written, and its properties."""
+
+    @property
+    def key(self) -> str:
+        return review_key(self.user, self.item)
+
+    @property
+    def digest(self) -> str:
+        return fingerprint(self.id, self.rating, self.text)
+
+
+class Version(NamedTuple):
+    digest: str
+    time: int
+    mentions_from: str | None
+
+
+def fingerprint(*parts: object) -> str:
+    return hashlib.blake2b(ascii(parts).encode(), digest_size=10).hexdigest()
+
+
+def review_key(user: str, item: str) -> str:
+    """A user has one review of an item, so the pair is the review's identity."""
+    return fingerprint(user, item)
+
+
+def outcome(digest: str, time: int, stored: Version | None) -> Outcome:
+    """The latest wins. Where a time is unknown, the one that arrives last is the latest."""
+    if stored is None:
+        return "new"
+    if digest == stored.digest and time <= stored.time:
+        return "unchanged"
+    return "older" if 0 < time < stored.time else "replaced"
+
+
+def stored_versions(source: Database | Transaction, keys: Sequence[str]) -> dict[str, Version]:
+    run = source.read if isinstance(source, Database) else source.run
+    query = """UNWIND $keys AS key MATCH (review:Review {key: key})
+               RETURN collect([key, review.digest, coalesce(review.time, 0), review.mentions_from])"""
+    return {
+        key: Version(*version)
+        for batch in batches(keys, BATCH_ROWS)
+        for (found,) in run(query, keys=batch)
+        for key, *version in found
+    }
+
+
+def take_turn(transaction: Transaction) -> None:
+    """Writers of reviews queue on one node. They share terms and items, and would otherwise deadlock."""
+    transaction.run("MERGE (turn:WhytreeState {id: 'turn'}) SET turn.value = ''")
+
+
+def store_reviews(database: Database, rows: Sequence[ReviewRow], received: int = 0) -> list[Outcome]:
+    """One transaction. `received` stands in for the time of a review that has none."""
+    keys, digests = [row.key for row in rows], [row.digest for row in rows]
+
+    def work(transaction: Transaction) -> list[Outcome]:
+        take_turn(transaction)
+        stored = stored_versions(transaction, keys)
+        outcomes, doomed, properties, written = [], [], [], []
+        for row, key, digest in zip(rows, keys, digests, strict=True):
+            outcomes.append(result := outcome(digest, row.time, stored.get(key)))
+            if result == "replaced":
+                doomed.append(key)
+            if result in ("new", "replaced"):
+                written.append(row)
+                properties.append(
+                    {
+                        "key": key,
+                        "id": row.id or key,
+                        "rating": row.rating,
+                        "time": row.time or received or None,
+                        "text": row.text or None,
+                        "digest": digest,
+                        "mentions_from": row.mentions_from,
+                    }
+                )
+        if doomed:
+            transaction.run("UNWIND $keys AS key MATCH (r:Review {key: key}) DETACH DELETE r", keys=doomed)
+        if written:
+            _create(transaction, written, properties)
+        return outcomes
+
+    return database.transaction(work)
+
+
+def replace_mentions(database: Database, rows: Sequence[ReviewRow]) -> None:
+    """Give stored reviews these mentions, unless a review has changed since it was read."""
+
+    def work(transaction: Transaction) -> None:
+        take_turn(transaction)
+        terms, mentions = _merge_terms(transaction, rows)
+        transaction.run(
+            """WITH COLLECT { UNWIND $terms AS id MATCH (term:Term {id: id}) RETURN term } AS terms
+               UNWIND $rows AS row
+               MATCH (review:Review {key: row[0]}) WHERE coalesce(review.text, '') = row[1]
+               SET review.mentions_from = row[2]
+               CALL (review) { MATCH (review)-[old:MENTIONS]->() DELETE old }
+               WITH review, row, terms UNWIND row[3] AS said
+               WITH review, said, terms[said[0]] AS term
+               CREATE (review)-[mention:MENTIONS]->(term) SET mention = said[1]""",
+            terms=terms,
+            rows=[
+                [row.key, row.text, row.mentions_from, said] for row, said in zip(rows, mentions, strict=True)
+            ],
+        )
+
+    database.transaction(work)
+
+
+def reviews_with_text(database: Database) -> Iterator[ReviewRow]:
+    """Those that a miner reads: with text, and without supplied aspects."""
+    for id, user, item, rating, time, text, mentions_from in database.stream(
+        """MATCH (user:User)-[:WROTE]->(review:Review)-[:ABOUT]->(item:Item)
+           WHERE review.text IS NOT NULL AND NOT coalesce(review.mentions_from, '') STARTS WITH $supplied
+           RETURN review.id, user.id, item.id, review.rating, review.time, review.text, review.mentions_from""",
+        supplied=SUPPLIED,
+    ):
+        yield ReviewRow(id, user, item, rating, time or 0, text, mentions_from)
+
+
+def stored_texts(database: Database, keys: Sequence[str]) -> dict[str, str]:
+    query = "UNWIND $keys AS key MATCH (review:Review {key: key}) RETURN key, coalesce(review.text, '')"
+    return {
+        key: text for batch in batches(keys, BATCH_ROWS) for key, text in database.read(query, keys=batch)
+    }
+
+
+def text_size(database: Database, miner: str) -> tuple[int, int]:
+    """The characters that are there to be mined, and the number of reviews that this miner has not read."""
+    ((characters, unread),) = database.read(
+        """MATCH (review:Review)
+           WHERE review.text IS NOT NULL AND NOT coalesce(review.mentions_from, '') STARTS WITH $supplied
+           RETURN sum(size(review.text)), count(CASE WHEN review.mentions_from = $miner THEN null ELSE 1 END)""",
+        supplied=SUPPLIED,
+        miner=miner,
+    )
+    return characters, unread
+
+
+def drop_unused_terms(database: Database) -> None:
+    def work(transaction: Transaction) -> None:
+        take_turn(transaction)
+        transaction.run("MATCH (term:Term) WHERE NOT (term)<-[:MENTIONS]-() DETACH DELETE term")
+
+    database.transaction(work)
+
+
+def _create(transaction: Transaction, rows: list[ReviewRow], properties: list[dict[str, Any]]) -> None:
+    terms, mentions = _merge_terms(transaction, rows)
+    # Merged apart from the creation, so that Neo4j need not hold every row between the two.
+    transaction.run("UNWIND $ids AS id MERGE (:User {id: id})", ids=sorted({row.user for row in rows}))
+    transaction.run(
+        "UNWIND $ids AS id MERGE (item:Item {id: id}) ON CREATE SET item.name = id",
+        ids=sorted({row.item for row in rows}),
+    )
+    transaction.run(
+        """WITH COLLECT { UNWIND $terms AS id MATCH (term:Term {id: id}) RETURN term } AS terms
+           UNWIND $rows AS row
+           MATCH (user:User {id: row[0]}), (item:Item {id: row[1]})
+           CREATE (user)-[:WROTE]->(review:Review)-[:ABOUT]->(item) SET review = row[2]
+           WITH review, row, terms UNWIND row[3] AS said
+           WITH review, said, terms[said[0]] AS term
+           CREATE (review)-[mention:MENTIONS]->(term) SET mention = said[1]""",
+        terms=terms,
+        rows=[[row.user, row.item, *rest] for row, *rest in zip(rows, properties, mentions, strict=True)],
+    )
+
+
+def _merge_terms(transaction: Transaction, rows: Sequence[ReviewRow]) -> tuple[list[str], list[list[Any]]]:
+    """Return the terms, and each row's mentions by their term's place among them."""
+    forms: dict[str, set[str]] = {}
+    for row in rows:
+        for term, form, _ in row.mentions:
+            forms.setdefault(term, set()).add(form)
+    if forms:
+        transaction.run(
+            """UNWIND $terms AS seen MERGE (term:Term {id: seen[0]})
+               WITH term, coalesce(term.forms, []) AS known, seen[1] AS forms
+               WHERE any(form IN forms WHERE NOT form IN known)
+               SET term.forms = COLLECT { UNWIND known + forms AS form RETURN DISTINCT form ORDER BY form }""",
+            terms=[[term, sorted(written)] for term, written in forms.items()],
+        )
+    place = {term: number for number, term in enumerate(forms)}
+    return list(forms), [[[place[term], properties] for term, _, properties in row.mentions] for row in rows]

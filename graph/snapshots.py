@@ -1,0 +1,43 @@
+"""What a model believes, written into the graph for analysts. No answer reads it back."""
+
+from collections.abc import Sequence
+from typing import Any, Literal, LiteralString
+
+from graph.connection import Database, Transaction
+
+Side = Literal["User", "Item"]
+LINKS: dict[Side, tuple[LiteralString, LiteralString]] = {
+    "User": ("CARES_ABOUT", "{interest: link[1], mentions: link[2]}"),
+    "Item": ("PERFORMS_ON", "{quality: link[1], praised: link[2], criticised: link[3]}"),
+}
+
+
+def replace_snapshots(database: Database, side: Side, concepts: list[str], rows: Sequence[Any]) -> None:
+    """Each row is an id and its links; a link is a place in `concepts`, then the properties in `LINKS`."""
+    kind, properties = LINKS[side]
+
+    def work(transaction: Transaction) -> None:
+        transaction.run(
+            f"UNWIND $ids AS id MATCH (:{side} {{id: id}})-[old:{kind}]->() DELETE old",
+            ids=[id for id, _ in rows],
+        )
+        transaction.run(
+            f"""WITH COLLECT {{ UNWIND $concepts AS id OPTIONAL MATCH (c:Concept {{id: id}}) RETURN c }} AS concepts
+                UNWIND $rows AS row MATCH (owner:{side} {{id: row[0]}})
+                UNWIND row[1] AS link
+                WITH owner, link, concepts[link[0]] AS concept WHERE concept IS NOT NULL
+                CREATE (owner)-[:{kind} {properties}]->(concept)""",
+            concepts=concepts,
+            rows=rows,
+        )
+
+    database.transaction(work)
+
+
+def save_explanations(database: Database, rows: Sequence[dict[str, Any]]) -> None:
+    """Each row has a user, an item, and the properties of the link between them."""
+    database.write_batches(
+        """UNWIND $rows AS row MATCH (user:User {id: row.user}), (item:Item {id: row.item})
+           MERGE (user)-[link:EXPLAINED]->(item) SET link = row.properties""",
+        rows,
+    )
