@@ -22,6 +22,8 @@ _PARTS = r"^(?P<first>\d+).(?P<second>\d+).(?P<third>\d+)[T ,]*(?P<clock>.*)$"
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _MONTH_NAMED = rf"(?i)^(.{{0,20}}{_MONTH}.{{0,30}}\d{{4}}.{{0,30}}|\d\d?-{_MONTH}-\d\d)$"
 _AMAZON = r"^(\d\d) (\d\d?), (\d{4})$"  # month day, year
+# A name beside an offset adds nothing, and the date parser would take "GMT+2" for two hours behind.
+_ZONE_NAME = r"(GMT|UTC)([+-])|\[[\w/]+\]$"
 _DAY = 86_400
 _SPREADSHEET_DAYS = (25_569, 73_051)  # a spreadsheet's numbers for the first days of 1970 and 2100
 _LATEST = (_SPREADSHEET_DAYS[1] - _SPREADSHEET_DAYS[0]) * _DAY
@@ -69,6 +71,7 @@ def _from_numbers(numbers: np.ndarray) -> np.ndarray:
 
 def _from_writing(values: pa.Array, date_order: str | None) -> np.ndarray:
     values = pc.replace_substring_regex(values, _AMAZON, r"\3-\1-\2")
+    values = pc.replace_substring_regex(values, _ZONE_NAME, r"\2")
     seconds = np.full(len(values), np.nan)
     if (compact := matches(values, _COMPACT)).any():
         seconds[compact] = _parsed(pc.utf8_rpad(values.filter(compact), 14, "0"), "%Y%m%d%H%M%S")

@@ -92,7 +92,7 @@ def decoded(stream: IO[bytes], source: str, encoding: str) -> Iterator[Text]:
     stream.seek(0)
     try:
         codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
-        characters = io.TextIOWrapper(stream, codec, newline="")  # type: ignore[type-var]
+        characters = io.TextIOWrapper(stream, codec, newline="")
     except (LookupError, ValueError):
         raise InputError(f"--encoding {encoding!r} is unknown. Try utf-8, cp1252 or utf-16.") from None
     try:

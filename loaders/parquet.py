@@ -56,7 +56,7 @@ def _repeated_bytes(column: pa.Array) -> int:
 
 
 def _as_text(column: pa.Array) -> pa.Array:
-    if pa.types.is_nested(column.type):
+    if pa.types.is_nested(column.type) or isinstance(column.type, pa.BaseExtensionType):  # such as UUIDs
         return text_array([as_text(value) for value in column.to_pylist()])
     if pa.types.is_dictionary(column.type):
         return converted(column.dictionary, as_text).take(column.indices).fill_null("")

@@ -4,6 +4,7 @@ import contextlib
 import gzip
 import json
 import os
+import uuid
 import zipfile
 from datetime import datetime
 
@@ -96,6 +97,13 @@ def test_parquet_with_typed_columns(tmp_path):
         [str(2**62 + 1), "12345678901", 4.5, 1704067200, "Good"],
         ["7", "5", 3, 0, ""],
     ]
+
+
+def test_parquet_uuids(tmp_path):
+    id = uuid.UUID(int=1)
+    columns = {"user": pa.array([id.bytes], pa.uuid()), "item": ["x"], "rating": [4]}
+    pq.write_table(pa.table(columns), tmp_path / "r.parquet")
+    assert rows_of(tmp_path / "r.parquet") == [[str(id), "x", 4, 0, ""]]
 
 
 def test_numbers_in_json_become_exact_ids(write):
