@@ -1,7 +1,6 @@
 """What WordNet knows of a word: its parts of speech, how common each is, and what its nouns denote."""
 
 from bisect import bisect_left
-from collections import Counter
 from enum import IntEnum
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
@@ -27,31 +26,45 @@ Field = IntEnum(
     start=3,
 )
 """WordNet's lexicographer files for nouns, by their numbers."""
+RELATIONAL = 1
 
 
-class Entry(NamedTuple):
-    uses: dict[Part, float]
-    fields: dict[Field, float]  # the noun's uses, by what its senses denote
+class Sense(NamedTuple):
+    part: Part
+    field: int  # a `Field` for a noun; `RELATIONAL` for an adjective such as "acoustic"
+    synset: str
+    uses: float
 
 
-@lru_cache(maxsize=2**16)
-def entry(lemma: str) -> Entry:
-    """The entry of a lower-case dictionary form, empty when WordNet lacks it."""
-    lines, key = _senses(), lemma.replace(" ", "_")
-    uses: dict[Part, float] = Counter()  # type: ignore[assignment]
-    fields: dict[Field, float] = Counter()  # type: ignore[assignment]
-    for line in lines[bisect_left(lines, key + "%") : bisect_left(lines, key + "&")]:
-        sense, _, rank, count = line[len(key) + 1 :].split()
+@lru_cache(maxsize=2**17)
+def senses(lemma: str) -> tuple[Sense, ...]:
+    """The senses of a lower-case dictionary form; none when WordNet lacks it."""
+    lines, key = _lines("index.sense"), lemma.replace(" ", "_") + "%"
+    found = []
+    for number in range(bisect_left(lines, key), len(lines)):
+        if not lines[number].startswith(key):
+            break
+        sense, synset, rank, count = lines[number].rpartition("%")[2].split()
         weight = int(count) + _UNSEEN_SENSE * (1 + 1 / int(rank))
-        uses[_PARTS[sense[0]]] += weight
-        if sense[0] == "1":
-            fields[Field(int(sense[2:4]))] += weight
-    return Entry(uses, fields)
+        found.append(Sense(_PARTS[sense[0]], int(sense[2:4]), synset, weight))
+    return tuple(found)
 
 
 def uses(lemma: str, part: Part) -> float:
     """How often the lemma is used as this part of speech; 0 when it never is."""
-    return entry(lemma).uses.get(part, 0)
+    found = senses(lemma)
+    return sum(sense.uses for sense in found if sense.part == part) if found else 0
+
+
+class Synset(NamedTuple):
+    name: str  # its first word, capitalised if it is a proper name
+    parent: str | None
+
+
+def noun_synset(synset: str) -> Synset:
+    lines = _lines("data.noun")
+    fields = lines[bisect_left(lines, synset)].partition("|")[0].split()
+    return Synset(fields[4], fields[fields.index("@") + 1] if "@" in fields else None)
 
 
 def base_form(word: str, part: Part) -> str | None:
@@ -62,9 +75,9 @@ def base_form(word: str, part: Part) -> str | None:
 
 
 @cache
-def _senses() -> list[str]:
-    """The sense index is sorted, so it is searched as it is and never parsed whole."""
-    return wordnet_text("index.sense").splitlines()
+def _lines(name: str) -> list[str]:
+    """WordNet's files are sorted, so they are searched as they are and never parsed whole."""
+    return wordnet_text(name).splitlines()
 
 
 @cache

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
+from concepts.mining.idioms import IDIOMS, IDIOMS_WITH_FEATURES, WISHES
 from concepts.mining.tags import TAGS, among, tag
 from concepts.mining.tokens import Phrasebook, Tokens, after, before
 from concepts.mining.words import Role
@@ -24,13 +26,20 @@ class Passage:
     def __init__(self, texts: Sequence[str], known_terms: Phrasebook) -> None:
         self.tokens = tokens = Tokens(texts)
         self.known = list(known_terms.find(tokens))
-        self.tags = tag(self._chances())
+        self.tags = np.full(len(tokens), ord("R"), dtype=np.uint8)
+        linked = ~tokens.has(Role.ASIDE)
+        self.tags[linked] = tag(self._chances()[linked])
         self.grammar = self.tags.tobytes().decode()
         self.valence = np.where(
             self.tagged("VZEG"),
             tokens.spread(word.verb_valence for word in tokens.words),
             tokens.spread(word.valence for word in tokens.words),
         )
+        self.idioms = list(_idioms().find(tokens))
+        self.in_idiom = np.zeros(len(tokens), dtype=bool)
+        for first, stop, idiom in self.idioms:
+            self.in_idiom[first:stop] = idiom not in IDIOMS_WITH_FEATURES
+        self.may_judge = self.tagged("ARVZEG") & ~tokens.has(Role.FUNCTION)
         ends = self.tagged(".")
         self.sentence = np.cumsum(before(ends))
         self.opens_clause = self._clause_openings(ends)
@@ -71,11 +80,18 @@ class Passage:
         return certain | (joints & says_something[stretch - 1])
 
 
+@cache
+def _idioms() -> Phrasebook:
+    return Phrasebook([*IDIOMS, *WISHES])
+
+
 def _foreign(tokens: Tokens, group: np.ndarray) -> np.ndarray:
     """For each group of tokens, whether more of it points to another language than to English."""
     letters, unknown = tokens.has(Role.LETTERS), tokens.has(Role.UNKNOWN)
     length = tokens.end - tokens.start
-    foreign = np.where(tokens.has(Role.FOREIGN), 1, 0.5 * (unknown & ~tokens.has(Role.CAPITALISED)))
+    foreign = np.where(
+        tokens.has(Role.FOREIGN), 1, 0.5 * (unknown & ~tokens.has(Role.CAPITALISED | Role.SHOUTED))
+    )
     english = (letters & ~unknown & (length > 2) & (foreign == 0)) * (0.5 + 0.5 * tokens.has(Role.FUNCTION))
     english += 0.5 * (tokens.has(Role.FUNCTION) & letters & (length == 2))
     return np.bincount(group, foreign) > np.bincount(group, english).clip(min=0.9)

@@ -1,40 +1,47 @@
 """Text to mentions: the features that a review names, for or against, each with a clause to quote."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+import zlib
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, Self
 
 import numpy as np
 import pandas as pd
 
-from concepts.mining.grammar import Passage
-from concepts.mining.lexicon import Lexicon, Usage, learn_lexicon
-from concepts.mining.opinions import read_opinions
-from concepts.mining.phrases import find_phrases
-from concepts.mining.polarity import judge
-from concepts.mining.quotes import quote
+from concepts.mining.batches import Reader, each_batch
+from concepts.mining.features import is_feature_word
+from concepts.mining.function_words import FUNCTION_WORDS
+from concepts.mining.lexicon import Lexicon, Usage, learn_lexicon, paper_candidates, paper_lexicon
+from concepts.mining.stars import StarCounts
 from concepts.mining.terms import canonical
-from concepts.mining.tokens import Phrasebook
 from loaders.progress import Progress, silent
 
 Features = Literal["default", "paper"]
+
+# More text than this changes little in a lexicon of a thousand terms.
+_FITTED_CHARACTERS = 20_000_000
+# A taxonomy with more terms is a general one, and not a list of this shop's features.
+_TRUSTED_TERMS = 5000
+_LEARNING = "Learning the features"
 
 
 @dataclass(frozen=True)
 class Mined:
     mentions: pd.DataFrame
+    """review (a position among the texts), term, form, start, end, polarity, strength, quote_start, quote_end"""
     not_english: list[int]
 
 
+@dataclass(frozen=True)
 class Miner:
-    def __init__(self, lexicon: Lexicon) -> None:
-        self.lexicon = lexicon
-        self._known = Phrasebook(lexicon.known)
+    reader: Reader
 
     @classmethod
     def general(cls) -> Self:
-        return cls(Lexicon({}, None, frozenset()))
+        """A miner that has seen no corpus."""
+        return cls(Reader(Lexicon({}, None, frozenset()), {}))
 
     @classmethod
     def fit(
@@ -47,56 +54,63 @@ class Miner:
         known_terms: Iterable[str] = (),
         progress: Progress = silent,
     ) -> Self:
-        known = frozenset(map(canonical, known_terms))
-        usage, book = Usage(), Phrasebook(known)
-        for _, batch in _batches(list(texts)):
-            usage.add(find_phrases(Passage(batch, book)))
-        return cls(learn_lexicon(usage, known))
+        """Learn the corpus's features and opinion words. A rating may be NaN. Row order leaves no trace."""
+        texts, ratings = _sample(list(texts), np.asarray(ratings, dtype=float))
+        known = _usable(known_terms, texts)
+        survey = partial(Reader(Lexicon({}, None, known), {}).survey, ratings - sum(scale) / 2)
+        usage, stars = Usage(), StarCounts()
+        for batch_usage, batch_stars in each_batch(survey, texts, progress, _LEARNING):
+            usage.add(batch_usage)
+            stars.add(batch_stars)
+        if features == "default":
+            return cls(Reader(learn_lexicon(usage, known), stars.valences()))
+        found = cls(Reader(paper_candidates(usage, known), {})).mine(texts).mentions
+        lexicon = paper_lexicon(found["review"].to_numpy(), found["term"].to_numpy(), ratings, known)
+        return cls(Reader(lexicon, stars.valences()))
+
+    def mine(self, texts: Sequence[str], progress: Progress = silent) -> Mined:
+        """Offsets count code points. A review's mentions do not depend on the other texts."""
+        parts, foreign = zip(
+            *each_batch(self.reader.mine, list(texts) or [""], progress, "Mining"), strict=True
+        )
+        columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+        return Mined(pd.DataFrame(columns, copy=False), np.concatenate(foreign).tolist())
 
     def to_json(self) -> str:
-        terms = self.lexicon.terms
-        return json.dumps(
-            [self.lexicon.scores, None if terms is None else sorted(terms), sorted(self.lexicon.known)],
-            sort_keys=True,
-        )
+        lexicon = self.reader.lexicon
+        stored = {
+            "scores": lexicon.scores,
+            "terms": None if lexicon.terms is None else sorted(lexicon.terms),
+            "known": sorted(lexicon.known),
+            "valences": self.reader.valences,
+        }
+        return json.dumps(stored, sort_keys=True)
 
     @classmethod
     def from_json(cls, text: str) -> Self:
-        scores, terms, known = json.loads(text)
-        return cls(Lexicon(scores, None if terms is None else frozenset(terms), frozenset(known)))
-
-    def mine(self, texts: Sequence[str], progress: Progress = silent) -> Mined:
-        parts = [self._mine_batch(offset, batch) for offset, batch in _batches(list(texts) or [""])]
-        columns = {name: np.concatenate([part[name] for part, _ in parts]) for name in parts[0][0]}
-        return Mined(pd.DataFrame(columns), [review for _, foreign in parts for review in foreign])
-
-    def _mine_batch(self, offset: int, texts: list[str]) -> tuple[dict[str, np.ndarray], list[int]]:
-        passage = Passage(texts, self._known)
-        tokens = passage.tokens
-        found = [*self.lexicon.choose(find_phrases(passage)), *(k for k in passage.known if k[1] - k[0] > 1)]
-        found.sort()
-        first, stop = (np.array([each[side] for each in found], dtype=np.int64) for side in (0, 1))
-        opinions = read_opinions(passage)
-        verdicts = judge(passage, opinions.valence, first, stop)
-        quotes = quote(passage, opinions, verdicts, first, stop)
-        review, start, end = tokens.review[first], tokens.start[first], tokens.end[stop - 1]
-        origin = tokens.text_starts[review]
-        return {
-            "review": review + offset,
-            "term": np.array([term for _, _, term in found], dtype=object),
-            "form": np.array(
-                [tokens.text[a:b].lower() for a, b in zip(start.tolist(), end.tolist(), strict=True)],
-                dtype=object,
-            ),
-            "start": start - origin,
-            "end": end - origin,
-            "polarity": verdicts.polarity,
-            "strength": quotes.strength,
-            "quote_start": quotes.start - origin,
-            "quote_end": quotes.end - origin,
-        }, (np.flatnonzero(passage.foreign_reviews) + offset).tolist()
+        stored = json.loads(text)
+        terms = None if stored["terms"] is None else frozenset(stored["terms"])
+        return cls(Reader(Lexicon(stored["scores"], terms, frozenset(stored["known"])), stored["valences"]))
 
 
-def _batches(texts: list[str]) -> Iterator[tuple[int, list[str]]]:
-    for start in range(0, len(texts), 500):
-        yield start, texts[start : start + 500]
+def _sample(texts: list[str], ratings: np.ndarray) -> tuple[list[str], np.ndarray]:
+    """The texts to learn from, chosen and ordered by their checksums."""
+    checksums = [zlib.crc32(text.encode(errors="replace")) for text in texts]
+    lengths = np.array([len(text) for text in texts], dtype=np.int64)
+    order = np.lexsort((ratings, lengths, checksums))
+    order = order[lengths[order] > 0]
+    order = order[np.cumsum(lengths[order]) <= _FITTED_CHARACTERS]
+    return [texts[row] for row in order.tolist()] or [""], ratings[order] if len(order) else np.array(
+        [np.nan]
+    )
+
+
+def _usable(known_terms: Iterable[str], texts: list[str]) -> frozenset[str]:
+    terms = set(known_terms)
+    if len(terms) <= _TRUSTED_TERMS:
+        return frozenset(
+            term for term in map(canonical, terms) if term[:1].isalnum() and term not in FUNCTION_WORDS
+        )
+    words = {word.strip(".,;:!?()") for text in texts for word in text.lower().split()}
+    present = {canonical(term) for term in terms if words.issuperset(term.lower().split())}
+    return frozenset(term for term in present if term and is_feature_word(term.split()[-1]))

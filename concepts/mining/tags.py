@@ -31,7 +31,7 @@ TAGS = "".join(NAMES)
 
 # How much likelier than by chance each tag is after another; "*" stands for those not listed.
 _FOLLOWERS = {
-    "N": "*1 N.9 M.9 A.12 R.6 V.06 Z2 E.8 G.35 B2 D.15 I.4 H.2 O.1 P2 C2 Q2 #.3 ,2 .2",
+    "N": "*1 N.9 M.9 A.2 R.6 V.06 Z2 E.8 G.35 B2 D.15 I.4 H.2 O.1 P2 C2 Q2 #.3 ,2 .2",
     "M": "*1 N.07 M.04 A.12 R.7 V1.2 Z.03 E1 G.4 B2 D.15 I.4 H.2 O.1 P2 C2 Q2 #.2 ,2 .2",
     "A": "*.3 N3 M3 A.8 R.2 V.02 Z.02 E.1 G.3 B.05 W.05 X.05 D.08 I.2 H.2 P1 T2 C1.5 K1 ,1.5 .1.5",
     "R": "*1 N.08 M.06 A3 R1.5 V2 Z2 E2.5 G1.5 D.6 B.5",

@@ -33,7 +33,7 @@ _AMERICAN_SPELLINGS = [
         (r"^guage$", "gauge"),
     ]
 ]
-_SEPARATORS = re.compile(r"[\s_-]+")
+_SEPARATORS = re.compile(r"[\s_\x00-\x1f-]+")
 _ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 
 

@@ -110,3 +110,8 @@ def after(values: np.ndarray, steps: int = 1) -> np.ndarray:
 def latest(mask: np.ndarray) -> np.ndarray:
     """For each token, the nearest place at or before it where the mask is true; 0 when there is none."""
     return np.maximum.accumulate(np.where(mask, np.arange(len(mask)), 0))
+
+
+def earliest(mask: np.ndarray) -> np.ndarray:
+    """For each token, the nearest place at or after it where the mask is true; the last when there is none."""
+    return len(mask) - 1 - latest(mask[::-1])[::-1]

@@ -9,8 +9,17 @@ from typing import NamedTuple
 import numpy as np
 
 from concepts.mining import opinion_words
-from concepts.mining.dictionary import Field, Part, base_form, entry, uses
-from concepts.mining.function_words import ABBREVIATIONS, CONTRASTS, FOREIGN_WORDS, FUNCTION_WORDS, NEGATORS
+from concepts.mining.dictionary import Field, Part, base_form, senses, uses
+from concepts.mining.function_words import (
+    ABBREVIATIONS,
+    ASIDES,
+    CONTRASTS,
+    ELSEWHERE,
+    FOREIGN_WORDS,
+    FUNCTION_WORDS,
+    NEGATORS,
+    word_set,
+)
 from concepts.mining.tags import TAGS, weights
 from concepts.mining.terms import plain, singular
 
@@ -21,6 +30,7 @@ _INFLECTIONS = {"V": 0.4, "Z": 0.12, "E": 0.33, "G": 0.15}
 # Reviews name things more often than the prose that WordNet counted.
 _NOUN_BIAS = 2.0
 _LAST_LATIN_LETTER = "\u024f"
+_SHORTEST_MISSPELLING = 6
 _GUESSES = [
     (("ly",), "R"),
     (("ing",), "G N.5 A.3"),
@@ -49,6 +59,10 @@ class Role(IntFlag):
     STOP = auto()
     BRACKET = auto()
     COMPARATIVE = auto()
+    ASIDE = auto()
+    EMPHATIC_NEGATOR = auto()
+    SHOUTED = auto()
+    ELSEWHERE = auto()
 
 
 _ROLES = {
@@ -60,6 +74,9 @@ _ROLES = {
     Role.DEMONSTRATIVE: frozenset(["this", "these"]),
     Role.FUNCTION: frozenset(FUNCTION_WORDS),
     Role.FOREIGN: FOREIGN_WORDS,
+    Role.ASIDE: ASIDES,
+    Role.EMPHATIC_NEGATOR: word_set("never nothing cannot can't cant could couldn't couldnt haven't"),
+    Role.ELSEWHERE: ELSEWHERE,
     Role.ABBREVIATION: ABBREVIATIONS,
     Role.QUOTATION_MARK: frozenset("\"'“”‘*_"),
     Role.STOP: frozenset([";", ":", "-", "--", "---", "—", "–"]),
@@ -89,18 +106,20 @@ def describe(token: str) -> Word:
     text = plain(token)
     if text != token:
         word = describe(text)
-        return word._replace(roles=word.roles | Role.CAPITALISED.value) if token[0].isupper() else word
+        case = Role.SHOUTED if len(token) > 1 and token.isupper() else Role.CAPITALISED
+        return word._replace(roles=word.roles | case.value) if token[0].isupper() else word
     roles = sum(role.value for role, words in _ROLES.items() if text in words)
     if text not in FUNCTION_WORDS and (not text[0].isalpha() or "://" in text):
         return Word(text, text, roles, _chances(_symbol_tag(text)), 0, 0, 0, 0)
     if text[0] > _LAST_LATIN_LETTER and text[0].isalpha():
         roles |= Role.FOREIGN.value
     chances = _chances(FUNCTION_WORDS[text]) if text in FUNCTION_WORDS else _listed_chances(text)
+    lemma = text if chances is None else _lemma(text, chances)
+    valence = _valence(text, lemma, is_unknown=chances is None)
     if chances is None:
         roles |= Role.UNKNOWN.value
-        chances = _guessed_chances(text)
-    lemma = _lemma(text, chances)
-    valence = _valence(text, lemma)
+        chances = _chances("A N.1" if valence and not text.endswith("ly") else _guess(text))
+        lemma = singular(text)
     return Word(
         text,
         lemma,
@@ -145,6 +164,8 @@ def _listed_chances(text: str) -> np.ndarray | None:
         found["A"] += 0.1 * uses(adjective, "adj")
     if not any(found.values()):
         return None
+    if text in opinion_words.VALENCES and found["A"] and opinion_words.VALENCES[text]:
+        found["A"] = max(found["A"], found["N"] / 2)
     # The counts are from other kinds of text, so they are flattened and the context decides more.
     chances = np.zeros(len(TAGS), dtype=np.float32)
     chances[: len(found)] = list(found.values())
@@ -154,19 +175,15 @@ def _listed_chances(text: str) -> np.ndarray | None:
 
 def _noun_uses(lemma: str) -> float:
     """Goods and dishes are commoner in reviews than in WordNet's counts."""
-    fields = entry(lemma).fields
+    fields = {sense.field for sense in senses(lemma) if sense.part == "noun"}
     return uses(lemma, "noun") + 2 * (Field.FOOD in fields) + (Field.ARTIFACT in fields)
 
 
-def _guessed_chances(text: str) -> np.ndarray:
-    if "-" in text.strip("-"):
-        last = describe(text.strip("-").rsplit("-", 1)[1])
-        if chance(last, "NM") < 0.5 or text in opinion_words.VALENCES:
-            return _chances("A N.3")
-        return _chances("M A.1" if text.endswith("s") else "N A")
-    if text in opinion_words.VALENCES:
-        return _chances("A N.1")
-    return _chances(next(spec for endings, spec in _GUESSES if text.endswith(endings)))
+def _guess(text: str) -> str:
+    last = text.rpartition("-")[2]
+    if last and last != text:
+        return "A N.3" if chance(describe(last), "NM") < 0.5 else "M A.1" if text.endswith("s") else "N A"
+    return next(spec for endings, spec in _GUESSES if text.endswith(endings))
 
 
 def _lemma(text: str, chances: np.ndarray) -> str:
@@ -177,13 +194,33 @@ def _lemma(text: str, chances: np.ndarray) -> str:
     return (part and base_form(text, part)) or text
 
 
-def _valence(text: str, lemma: str) -> float:
+def _valence(text: str, lemma: str, is_unknown: bool) -> float:
     listed = opinion_words.VALENCES
     adjectives = [text[:-2], text[:-1] + "e", text[:-3] + "y"] if text.endswith("ly") else []
     for form in (text, lemma, *adjectives):
         if form in listed:
             return listed[form]
-    return 0 if text in FUNCTION_WORDS else _VADER_WEIGHT * _vader().get(text, 0)
+    if text in FUNCTION_WORDS:
+        return 0
+    if text in _vader() or not is_unknown or len(text) < _SHORTEST_MISSPELLING:
+        return _VADER_WEIGHT * _vader().get(text, 0)
+    return next((_misspellings()[near] for near in _shortened(text) if near in _misspellings()), 0)
+
+
+def _shortened(text: str) -> list[str]:
+    """The word, and the word less each letter but its first. Two words a slip apart share one of these."""
+    return [text, *(text[:place] + text[place + 1 :] for place in range(1, len(text)))]
+
+
+@cache
+def _misspellings() -> dict[str, float]:
+    strong = {word: valence for word, valence in opinion_words.VALENCES.items() if abs(valence) >= 2}
+    return {
+        near: valence
+        for word, valence in strong.items()
+        if len(word) > _SHORTEST_MISSPELLING
+        for near in _shortened(word)
+    }
 
 
 @cache
