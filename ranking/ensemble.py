@@ -3,7 +3,7 @@
 Metric values are arrays whose last axis is the candidates. More is always better.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -23,6 +23,7 @@ class Preset:
     description: str
     weights: Mapping[str, float]
     normalisation: Normalisation = "percentile"
+    trust: float = 1.0  # how firmly it holds against feedback; see `learn_weights`
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,17 @@ NORMALISATIONS: dict[Normalisation, Callable[[np.ndarray], np.ndarray]] = {
 }
 
 
+def normalise(raw: np.ndarray, normalisation: Normalisation, top_heavy: Sequence[bool]) -> np.ndarray:
+    """`raw` is [metrics, candidates]. A top-heavy metric gets a tail score in place of a percentile.
+
+    All that such a metric has to say is about its best few, whose percentiles are nearly the same.
+    """
+    values = NORMALISATIONS[normalisation](raw)
+    if normalisation == "percentile" and any(top_heavy):
+        values[top_heavy] = tail_scores(raw[top_heavy])
+    return values
+
+
 def rank(
     values: Mapping[str, np.ndarray],
     weights: Mapping[str, float],
@@ -80,6 +92,7 @@ def rank(
     bottom: bool = False,
     diversity: float = 0.0,
     likeness: Likeness | None = None,
+    top_heavy: Collection[str] = (),
 ) -> Ranking:
     """The best `top` candidates, or the worst from the very last up. Ties go to the earlier one.
 
@@ -93,7 +106,7 @@ def rank(
     if count == 0:
         return Ranking(metrics, weighting, np.zeros(0, int), np.zeros(0), raw, raw, raw, None)
 
-    contribution = weighting[:, None] * NORMALISATIONS[normalisation](raw)
+    contribution = weighting[:, None] * normalise(raw, normalisation, [name in top_heavy for name in metrics])
     score = contribution.sum(axis=0)
     repetition = None
     if diversity > 0 and likeness is not None and not bottom:

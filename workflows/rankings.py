@@ -1,6 +1,7 @@
 """What ranked pages and ranked products share: their options, and the shape of their answers."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
+from typing import cast
 
 from pydantic import BaseModel, Field
 
@@ -94,6 +95,12 @@ def choose_preset(presets: Mapping[str, Preset], name: str) -> Preset:
     if name not in presets:
         raise InputError(f"There is no preset {name[:80]!r}. Choose from {', '.join(presets)}.")
     return presets[name]
+
+
+def choose_normalisation(name: str | None) -> Normalisation | None:
+    if name is not None and name not in NORMALISATIONS:
+        raise InputError(f"There is no normalisation {name[:80]!r}. Choose from {', '.join(NORMALISATIONS)}.")
+    return cast(Normalisation | None, name)
 
 
 def parse_weights(settings: Iterable[str]) -> dict[str, float]:
