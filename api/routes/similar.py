@@ -1,0 +1,57 @@
+"""`GET /v1/similar`."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from pydantic import StringConstraints
+
+from api.dependencies import CurrentWorkspace, OptionalQueryId
+from loaders import limits
+from ranking.ensemble import Normalisation
+from workflows.page_ranking import PageOptions, SimilarPages
+from workflows.rankings import RankingChoices, parse_weights
+from workflows.similar import page_choices, similar_pages
+
+router = APIRouter()
+
+# A pasted address is longer than the title in it.
+Title = Annotated[str, StringConstraints(min_length=1, max_length=4 * limits.ID_LENGTH)]
+
+
+@router.get("/v1/similar")
+def similar(
+    workspace: CurrentWorkspace,
+    page: Annotated[
+        list[Title], Query(max_length=limits.CORPUS_PAGES, description="The corpus: titles or addresses")
+    ],
+    top: Annotated[int, Query(ge=1, le=limits.LIST_LENGTH)] = 10,
+    bottom: Annotated[bool, Query(description="List the lowest scores, the very lowest first")] = False,
+    preset: str = "default",
+    weight: Annotated[list[str] | None, Query(description="Changes to the preset, as name=value")] = None,
+    normalisation: Annotated[Normalisation | None, Query(description="In place of the preset's")] = None,
+    diversity: Annotated[float, Query(ge=0, le=1, description="How much to avoid alike entries")] = 0,
+    candidate: Annotated[
+        list[Title] | None, Query(max_length=limits.LIST_LENGTH, description="Rank only these pages")
+    ] = None,
+    candidates_from: Annotated[Title | None, Query(description="Rank only this page's links")] = None,
+    user: OptionalQueryId = None,
+) -> SimilarPages:
+    """Pages like the corpus, each with the parts of its score and their evidence."""
+    options = PageOptions(
+        top=top,
+        bottom=bottom,
+        preset=preset,
+        weights=parse_weights(weight or []),
+        normalisation=normalisation,
+        diversity=diversity,
+        candidates=candidate,
+        candidates_from=candidates_from,
+        user=user,
+    )
+    return next(similar_pages(workspace, [page], options))
+
+
+@router.get("/v1/similar/choices")
+def choices() -> RankingChoices:
+    """The metrics, presets and normalisations for ranking pages."""
+    return page_choices()

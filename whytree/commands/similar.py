@@ -1,0 +1,91 @@
+"""`similar`."""
+
+import math
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from loaders import limits
+from loaders.errors import InputError
+from whytree.commands.pages import CandidatesFile, CandidatesFrom
+from whytree.ranking_display import print_parts
+from whytree.terminal import JsonFlag, note, open_workspace, print_json, say
+
+if TYPE_CHECKING:
+    from workflows.page_ranking import SimilarPages
+
+app = typer.Typer()
+
+
+@app.command()
+def similar(
+    names: Annotated[
+        list[str] | None, typer.Argument(metavar="PAGE...", help="The corpus: titles or pasted addresses.")
+    ] = None,
+    queries: Annotated[
+        Path | None, typer.Option(metavar="FILE", help='Many corpora, as lines of {"corpus": [titles]}.')
+    ] = None,
+    top: Annotated[int, typer.Option(min=1, max=limits.LIST_LENGTH, help="How many to list.")] = 10,
+    bottom: Annotated[bool, typer.Option("--bottom", help="List the lowest scores instead.")] = False,
+    preset: Annotated[
+        str, typer.Option(help="default, paper-even, paper-no-links or paper-final.")
+    ] = "default",
+    weight: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=VALUE", help="Change a metric's weight. May be repeated."),
+    ] = None,
+    normalisation: Annotated[
+        str | None, typer.Option(help="percentile, z-score, tail or none, in place of the preset's.")
+    ] = None,
+    diversity: Annotated[
+        float, typer.Option(min=0, max=1, help="From 0 to 1: how much to avoid entries that are alike.")
+    ] = 0,
+    candidates: CandidatesFile = None,
+    candidates_from: CandidatesFrom = None,
+    user: Annotated[
+        str | None, typer.Option(help="Use this user's weights, and leave out what they rejected.")
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Rank pages like the ones named, with each metric's part in the score."""
+    from loaders.queries import read_corpora, read_ids
+    from workflows.page_ranking import PageOptions
+    from workflows.rankings import choose_normalisation, parse_weights
+    from workflows.similar import similar_pages
+
+    if bool(names) == (queries is not None):
+        raise InputError("Name some pages, or give --queries FILE, but not both.")
+    if math.isnan(diversity):
+        raise InputError("--diversity is not a number. Give one from 0 to 1.")
+    corpora = read_corpora(queries) if queries else [names or []]
+    options = PageOptions(
+        top=top,
+        bottom=bottom,
+        preset=preset,
+        weights=parse_weights(weight or []),
+        normalisation=choose_normalisation(normalisation),
+        diversity=diversity,
+        candidates=read_ids(candidates) if candidates else None,
+        candidates_from=candidates_from,
+        user=user,
+    )
+    with open_workspace() as workspace:
+        for answer in similar_pages(workspace, corpora, options):
+            if as_json:
+                print_json([answer])
+            else:
+                _print_pages(answer)
+
+
+def _print_pages(answer: "SimilarPages") -> None:
+    weighting = f"your feedback on {answer.preset}" if answer.personal else answer.preset
+    say(
+        f"{'Least' if answer.bottom else 'Most'} like {', '.join(answer.corpus)}, of {answer.candidates:,} "
+        f"candidates ({weighting}, {answer.normalisation}):"
+    )
+    for place, entry in enumerate(answer.items, start=1):
+        say(f"\n{place:>2}. {entry.id}  {entry.score:.3f}")
+        print_parts(entry)
+    if answer.not_loaded:
+        note(f"Candidates that are not loaded: {answer.not_loaded:,}. `whytree fetch-pages` gets them.")

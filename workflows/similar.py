@@ -1,0 +1,27 @@
+"""Pages like a corpus, for anyone or for one user."""
+
+from collections.abc import Iterator, Sequence
+
+from ranking.page_metrics import METRICS
+from ranking.page_presets import PRESETS
+from workflows.page_library import page_library
+from workflows.page_ranking import PageOptions, PageRanker, SimilarPages
+from workflows.rankings import MetricDescription, RankingChoices, ranking_choices
+from workflows.workspace import Workspace
+
+
+def similar_pages(
+    workspace: Workspace, corpora: Sequence[Sequence[str]], options: PageOptions
+) -> Iterator[SimilarPages]:
+    """An answer for each corpus. Every title is checked before the first answer is made."""
+    library = page_library(workspace)
+    ranker = PageRanker(library, options)
+    return map(ranker.rank, [library.corpus(titles) for titles in corpora])
+
+
+def page_choices() -> RankingChoices:
+    described = (
+        MetricDescription(name=name, label=metric.label, description=metric.description)
+        for name, metric in METRICS.items()
+    )
+    return ranking_choices(described, PRESETS)
