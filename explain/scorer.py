@@ -1,0 +1,263 @@
+"""A trained model applied to users and items as they stand now. Safe to share between threads."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from concepts.records import ItemRecords, UserRecords
+from concepts.tree import ConceptTree
+from explain.encoding import Encoding, SideEncoder
+from explain.selection import select_concepts
+from explain.utility import Candidates, candidates, praise_chances
+from gnn.config import ModelConfig
+from gnn.item_traits import ItemTraits
+from gnn.kernels import in_chunks, kernel
+from gnn.rating_statistics import (
+    BIASES,
+    INPUT_LIMIT,
+    Histories,
+    from_model_scale,
+    item_statistics,
+    pair_statistics,
+    user_histories,
+)
+from gnn.subtrees import CRITICISED, PRAISED, PRESENCE, TOP_RATING, VALUE, Subtrees, spans
+
+DENSE_CELLS = 2**20  # pairs x concepts that the paper's variants score at once
+
+
+class EncodedUsers(NamedTuple):
+    tree: Encoding
+    histories: Histories | None
+
+
+class EncodedItems(NamedTuple):
+    tree: Encoding
+    statistics: np.ndarray | None
+
+
+class Detail(NamedTuple):
+    """One pair over the whole tree. A concept that cannot be a reason has no utility."""
+
+    utility: np.ndarray
+    user_attention: np.ndarray
+    item_attention: np.ndarray
+    view_weights: np.ndarray
+
+
+class Scorer:
+    """`u` and `i` are arrays of rows in the encoded users and items, one entry for each pair."""
+
+    def __init__(self, tree: ConceptTree, header: dict[str, Any], arrays: dict[str, np.ndarray]) -> None:
+        self.tree, self.config = tree, ModelConfig(**header["config"])
+        self.scale: tuple[float, float] = (header["scale"][0], header["scale"][1])
+        # Numba compiles again for arrays that are read-only or strided.
+        self._arrays = {name: np.require(array, requirements="CAW") for name, array in arrays.items()}
+        self._user = SideEncoder("user", tree, self.config, self._arrays)
+        self._item = SideEncoder("item", tree, self.config, self._arrays)
+        self._information = -np.log(arrays["praise_rate"])
+        self._top = self.scale[1] if self.scale[1] >= 2 else TOP_RATING
+        if self.config.reads_counts:
+            self._traits = ItemTraits(*(self._arrays[f"traits.{name}"] for name in ItemTraits._fields))
+
+    def encode_users(self, records: UserRecords) -> EncodedUsers:
+        encoding = self._user.encode(
+            records.number, records.tallies, records.starts[1:] - records.starts[:-1]
+        )
+        if not self.config.reads_counts:
+            return EncodedUsers(encoding, None)
+        return EncodedUsers(
+            encoding, user_histories(records, encoding.subtrees.totals, self._traits, self.scale)
+        )
+
+    def encode_items(self, records: ItemRecords) -> EncodedItems:
+        encoding = self._item.encode(records.number, records.tallies, records.rating_counts.sum(1))
+        if not self.config.reads_counts:
+            return EncodedItems(encoding, None)
+        return EncodedItems(
+            encoding, item_statistics(records, encoding.subtrees.totals, self._traits, self.scale)
+        )
+
+    def ratings(self, users: EncodedUsers, items: EncodedItems, u: np.ndarray, i: np.ndarray) -> np.ndarray:
+        u, i = _rows(u), _rows(i)
+
+        def rate(part: slice) -> np.ndarray:
+            user, item = u[part], i[part]
+            by_view = np.einsum("pvk,pvk->pv", users.tree.factors[user], items.tree.factors[item])
+            viewed = (self._view_weights(users, items, user, item) * by_view).sum(1)
+            return self._offsets(users, items, user, item) + viewed
+
+        return from_model_scale(np.concatenate(in_chunks(rate, len(u))), self.scale)
+
+    def match(self, users: EncodedUsers, items: EncodedItems, u: np.ndarray, i: np.ndarray) -> np.ndarray:
+        """From -1 to 1: the item's quality on what the user raises, weighted by interest and specificity."""
+        u, i = _rows(u), _rows(i)
+        sides = users.tree.subtrees, users.tree.values, items.tree.subtrees, items.tree.values
+        return np.concatenate(
+            in_chunks(lambda part: _match(*sides, self._information, u[part], i[part]), len(u), 2**16)
+        )
+
+    def reasons(
+        self,
+        users: EncodedUsers,
+        items: EncodedItems,
+        u: np.ndarray,
+        i: np.ndarray,
+        top: int,
+        emphasis: np.ndarray | None = None,
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Concepts [pairs, top], best first and padded with -1, and their utilities.
+
+        `emphasis` [user rows, concepts] multiplies the utilities; 0 bars a concept.
+        """
+        u, i, exactly = _rows(u), _rows(i), not self.config.reads_counts
+
+        def select(part: slice) -> tuple[np.ndarray, np.ndarray]:
+            starts, concept, utility = self._candidates(users, items, u[part], i[part])
+            if emphasis is not None:
+                factor = emphasis[np.repeat(u[part], np.diff(starts)), concept]
+                utility = np.where(factor > 0, np.where(utility > 0, utility * factor, utility), -np.inf)
+            return select_concepts(starts, concept, utility, self.tree.first, top, exactly)
+
+        parts = in_chunks(select, len(u), DENSE_CELLS // len(self.tree) + 1 if exactly else 512)
+        return np.concatenate([part[0] for part in parts]), np.concatenate([part[1] for part in parts])
+
+    def interest(self, users: EncodedUsers, rows: np.ndarray) -> np.ndarray:
+        """[rows, concepts] from 1 to N, and 0 where the subtree is unmentioned. Empty children lower it."""
+        place, concept, values = _mentioned(users.tree, rows)
+        return self._on_scale(len(rows), place, concept, values[:, VALUE] - values[:, PRESENCE])
+
+    def quality(self, items: EncodedItems, rows: np.ndarray) -> np.ndarray:
+        """Like `interest`, but a mean over the mentioned children only, since silence is no criticism."""
+        place, concept, values = _mentioned(items.tree, rows)
+        return self._on_scale(len(rows), place, concept, values[:, VALUE] / values[:, PRESENCE] - 1)
+
+    def detail(self, users: EncodedUsers, items: EncodedItems, u: int, i: int) -> Detail:
+        user, item = _rows([u]), _rows([i])
+        _, concept, found = self._candidates(users, items, user, item)
+        utility = np.zeros(len(self.tree))
+        utility[concept] = np.nan_to_num(found, neginf=0)
+        return Detail(
+            utility,
+            self._user.attention_of(users.tree, u),
+            self._item.attention_of(items.tree, i),
+            self._view_weights(users, items, user, item)[0],
+        )
+
+    def _on_scale(
+        self, rows: int, place: np.ndarray, concept: np.ndarray, above_lowest: np.ndarray
+    ) -> np.ndarray:
+        dense = np.zeros((rows, len(self.tree)), np.float32)
+        dense[place, concept] = 1 + (self._top - 1) * (above_lowest / (TOP_RATING - 1)).clip(0, 1)
+        return dense
+
+    def _view_weights(
+        self, users: EncodedUsers, items: EncodedItems, u: np.ndarray, i: np.ndarray
+    ) -> np.ndarray:
+        """Eq. 5."""
+        hidden = (users.tree.to_views[u] + items.tree.to_views[i])[:, None] + self._arrays["views.from_view"]
+        score = np.einsum("pvd,d->pv", np.maximum(hidden, 0), self._arrays["views.to_score"])
+        mass = np.exp(score - score.max(1, keepdims=True))
+        return mass / mass.sum(1, keepdims=True)
+
+    def _offsets(self, users: EncodedUsers, items: EncodedItems, u: np.ndarray, i: np.ndarray) -> np.ndarray:
+        """The part of a rating that all views share: the paper's biases, or `default`'s rating head."""
+        arrays = self._arrays
+        if not self.config.reads_counts:
+            return (
+                arrays["mean"]
+                + arrays["user.bias"][users.tree.number[u]]
+                + arrays["item.bias"][items.tree.number[i]]
+            )
+        statistics = pair_statistics(users.histories, items.tree.number, items.statistics, u, i, self._traits)
+        inputs = (statistics - arrays["rating.centre"]) * arrays["rating.gain"]
+        inputs = np.minimum(np.maximum(inputs, -INPUT_LIMIT), INPUT_LIMIT)
+        hidden = np.maximum(inputs @ arrays["rating.hidden"] + arrays["rating.hidden_bias"], 0)
+        return statistics[:, BIASES] + inputs @ arrays["rating.linear"] + hidden @ arrays["rating.output"]
+
+    def _candidates(
+        self, users: EncodedUsers, items: EncodedItems, u: np.ndarray, i: np.ndarray
+    ) -> Candidates:
+        if self.config.reads_counts:
+            chances = praise_chances(users.tree, items.tree, u, i, self.tree.parent, self._arrays)
+            return candidates(users.tree, items.tree, chances, self.tree.first)
+        concepts = self.tree.root
+        utility = self._paper_utility(users, items, u, i).ravel()
+        return Candidates(
+            np.arange(len(u) + 1) * concepts, np.tile(np.arange(concepts, dtype=np.int32), len(u)), utility
+        )
+
+    def _paper_utility(
+        self, users: EncodedUsers, items: EncodedItems, u: np.ndarray, i: np.ndarray
+    ) -> np.ndarray:
+        """Eq. 8, [pairs, concepts below the root]. Where an id has no embedding, the item's net praise."""
+        projection, view_weights = self._arrays["user.projection"], self._view_weights(users, items, u, i)
+        user, item = (
+            side.tree.factors[rows, :, : projection.shape[1]] for side, rows in ((users, u), (items, i))
+        )
+        utility = np.zeros((len(u), self.tree.root))
+        for view in range(view_weights.shape[1]):
+            concepts = np.flatnonzero(self.tree.level[:-1] == view + 1)
+            interest, quality = user[:, view] @ projection[concepts].T, item[:, view] @ projection[concepts].T
+            utility[:, concepts] = interest * quality * view_weights[:, view, None]
+
+        unknown = np.flatnonzero(~(user.any((1, 2)) & item.any((1, 2))))
+        subtrees = items.tree.subtrees
+        place, node = _nodes_of(subtrees, i[unknown])
+        net, concept = (
+            subtrees.beneath[node, PRAISED] - subtrees.beneath[node, CRITICISED],
+            subtrees.concept[node],
+        )
+        share = net / (subtrees.totals[i[unknown][place], PRAISED] + 1)
+        utility[unknown] = -np.inf
+        utility[unknown[place], concept] = np.where(net > 0, share * self._information[concept], -np.inf)
+        return utility
+
+
+def _rows(rows: Any) -> np.ndarray:
+    return np.array(rows, np.int64)
+
+
+def _nodes_of(subtrees: Subtrees, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each node of some rows, after its row's place in `rows`."""
+    lengths = subtrees.starts[rows + 1] - subtrees.starts[rows]
+    return np.repeat(np.arange(len(rows)), lengths), spans(subtrees.starts[rows], lengths)
+
+
+def _mentioned(encoding: Encoding, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    place, node = _nodes_of(encoding.subtrees, _rows(rows))
+    said = encoding.values[node, PRESENCE] > 0
+    return place[said], encoding.subtrees.concept[node[said]], encoding.values[node[said]]
+
+
+@kernel
+def _match(
+    users: Subtrees,
+    user_values: np.ndarray,
+    items: Subtrees,
+    item_values: np.ndarray,
+    information: np.ndarray,
+    user_rows: np.ndarray,
+    item_rows: np.ndarray,
+) -> np.ndarray:
+    match = np.zeros(len(user_rows))
+    middle = (TOP_RATING + 1) / 2
+    for pair in range(len(user_rows)):
+        other, end = items.starts[item_rows[pair]], items.starts[item_rows[pair] + 1]
+        total = 1e-9
+        for node in range(users.starts[user_rows[pair]], users.starts[user_rows[pair] + 1]):
+            weight = (user_values[node, VALUE] - user_values[node, PRESENCE]) * information[
+                users.concept[node]
+            ]
+            total += weight
+            while other < end and items.concept[other] < users.concept[node]:
+                other += 1
+            if (
+                other < end
+                and items.concept[other] == users.concept[node]
+                and item_values[other, PRESENCE] > 0
+            ):
+                quality = item_values[other, VALUE] / item_values[other, PRESENCE]
+                match[pair] += weight * (quality - middle) / (middle - 1)
+        match[pair] /= total
+    return match

@@ -1,0 +1,68 @@
+"""`default`'s examples. Each review is described from the other folds, so it never sees itself."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from concepts.records import Corpus, Tallies
+from concepts.tree import ConceptTree
+from gnn.biases import fit_biases
+from gnn.config import ModelConfig
+from gnn.item_traits import Content, item_traits
+from gnn.rating_statistics import item_statistics, pair_statistics, user_histories
+from gnn.subtrees import Inputs, Subtrees, model_inputs, spans, touched_subtrees
+
+
+class FoldSide(NamedTuple):
+    """The distinct users, or items, of a fold."""
+
+    row: np.ndarray  # of each review
+    subtrees: Subtrees
+    inputs: Inputs
+
+
+class Fold(NamedTuple):
+    reviews: np.ndarray  # their places in the corpus
+    statistics: np.ndarray
+    users: FoldSide
+    items: FoldSide
+
+
+def describe_fold(
+    corpus: Corpus,
+    given: Corpus,
+    reviews: np.ndarray,
+    tree: ConceptTree,
+    content: Content,
+    shrinks: tuple[float, float],
+    praise_rate: np.ndarray,
+    config: ModelConfig,
+) -> Fold:
+    """Describe some reviews of `corpus` as serving would if it knew only `given`."""
+    traits = item_traits(given, content, fit_biases(given, shrinks), shrinks)
+    user, item = corpus.user[reviews].astype(np.int64), corpus.item[reviews].astype(np.int64)
+    users, items = given.user_records(), given.item_records()
+
+    def side(
+        owner: np.ndarray, tallies: Tallies, counts: np.ndarray, of_items: bool
+    ) -> tuple[FoldSide, np.ndarray]:
+        distinct, row = np.unique(owner, return_inverse=True)
+        subtrees = touched_subtrees(_rows_of(tallies, distinct), tree)
+        totals = np.zeros((len(counts), 3), np.int32)
+        totals[distinct] = subtrees.totals
+        inputs = model_inputs(subtrees, counts[distinct], praise_rate, of_items, config.propagation)
+        return FoldSide(row, subtrees, inputs), totals
+
+    user_side, user_totals = side(user, users.tallies, np.diff(users.starts), of_items=False)
+    item_side, item_totals = side(item, items.tallies, items.rating_counts.sum(1), of_items=True)
+    histories = user_histories(users, user_totals, traits, given.scale)
+    described = item_statistics(items, item_totals, traits, given.scale)
+    statistics = pair_statistics(histories, items.number, described, user, item, traits)
+    return Fold(reviews, statistics, user_side, item_side)
+
+
+def _rows_of(tallies: Tallies, rows: np.ndarray) -> Tallies:
+    lengths = np.diff(tallies.starts)[rows]
+    entries = spans(tallies.starts[rows], lengths)
+    columns = tallies.concept, tallies.mentions, tallies.praised, tallies.criticised
+    return Tallies(np.append(0, np.cumsum(lengths)), *(column[entries] for column in columns))

@@ -1,0 +1,37 @@
+"""What every variant's training starts from, and what it hands back."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from concepts.records import Corpus
+from concepts.tree import ConceptTree
+from gnn.config import ModelConfig
+from gnn.network import TreeNetwork
+from loaders.progress import Progress
+
+
+@dataclass(frozen=True)
+class Job:
+    corpus: Corpus  # on the model's scale
+    validation: np.ndarray  # a mask over its reviews
+    refit: bool  # whether the finished model may know the validation reviews
+    known: Corpus  # the reviews that it may know
+    tree: ConceptTree
+    config: ModelConfig
+    shrinks: tuple[float, float]
+    praise_rate: np.ndarray
+    embeddings: Tensor
+    generator: np.random.Generator
+    device: torch.device
+    progress: Progress
+
+
+class Trained(NamedTuple):
+    network: TreeNetwork
+    extras: dict[str, Tensor]  # what serving needs beside the network
+    predicted: Tensor  # the validation reviews' ratings, before any refit
+    epochs: int

@@ -1,0 +1,110 @@
+"""Fit a model: arrays in, arrays out."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import torch
+
+from concepts.records import Catalogue, Corpus
+from concepts.tree import ConceptTree
+from gnn.biases import fit_biases, rmse, tune_shrinks
+from gnn.config import ModelConfig
+from gnn.count_training import train_on_counts
+from gnn.devices import choose_device, training_on
+from gnn.gram import pretrain_embeddings
+from gnn.job import Job, Trained
+from gnn.paper_training import train_on_ids
+from gnn.praise import praise_rates, review_subtrees
+from gnn.rating_statistics import from_model_scale, to_model_scale
+from gnn.subtrees import TOP_RATING
+from loaders.errors import NotReadyError
+from loaders.progress import Progress, silent
+
+FEWEST_TO_VALIDATE = 200
+MOST_HELD_OUT = 100_000
+MOST_SAMPLED = 200_000  # reviews that the concepts' rates and embeddings are taken from
+
+
+@dataclass(frozen=True)
+class Fitted:
+    header: dict[str, Any]
+    arrays: dict[str, np.ndarray]
+    scores: dict[str, Any]
+
+
+def fit(
+    corpus: Corpus,
+    tree: ConceptTree,
+    catalogue: Catalogue,
+    config: ModelConfig,
+    *,
+    seed: int = 0,
+    device: str = "auto",
+    progress: Progress = silent,
+    validation: np.ndarray | None = None,
+) -> Fitted:
+    """Train a variant. Under torchrun, call it in every process with the same arguments.
+
+    `validation` masks the reviews that only decide when to stop; the model learns nothing else from them.
+    Without it a random share is held out for that, and the finished model knows every review.
+    """
+    chosen = choose_device(device)
+    seed %= 2**63
+    with training_on(chosen, seed):
+        job = prepare_job(corpus, tree, config, validation, np.random.default_rng(seed), chosen, progress)
+        trained = train_on_counts(job, catalogue) if config.reads_counts else train_on_ids(job)
+    return package(job, trained, corpus.scale)
+
+
+def prepare_job(
+    corpus: Corpus,
+    tree: ConceptTree,
+    config: ModelConfig,
+    validation: np.ndarray | None,
+    generator: np.random.Generator,
+    device: torch.device,
+    progress: Progress,
+) -> Job:
+    corpus = replace(
+        corpus, rating=to_model_scale(corpus.rating, corpus.scale).astype(np.float32), scale=(1.0, TOP_RATING)
+    )
+    count, refit = len(corpus.user), validation is None
+    known = corpus if validation is None else corpus.select(~validation)
+    if not len(known.user):
+        raise NotReadyError("There are no reviews to train on. Load some first.")
+    if validation is None:
+        held_out = min(count // max(config.folds, 5), MOST_HELD_OUT) if count >= FEWEST_TO_VALIDATE else 0
+        validation = generator.permutation(count) < held_out
+    progress("Embedding concepts", 0, None)
+    sample = known.select(generator.permutation(len(known.user)) < MOST_SAMPLED)
+    embeddings = pretrain_embeddings(
+        review_subtrees(sample, tree, only_praise=False), tree, config.concept_embedding_size
+    )
+    return Job(
+        corpus=corpus,
+        validation=validation,
+        refit=refit,
+        known=known,
+        tree=tree,
+        config=config,
+        shrinks=tune_shrinks(corpus, validation),
+        praise_rate=praise_rates(sample, tree),
+        embeddings=embeddings,
+        generator=generator,
+        device=device,
+        progress=progress,
+    )
+
+
+def package(job: Job, trained: Trained, scale: tuple[float, float]) -> Fitted:
+    tensors = trained.network.export() | trained.extras
+    arrays = {name: tensor.detach().cpu().numpy().copy() for name, tensor in tensors.items()}
+    arrays["praise_rate"] = job.praise_rate
+    scores = {"rmse": None, "rmse_biases": None, "epochs": trained.epochs, "device": str(job.device)}
+    if job.validation.any():
+        asked = job.corpus.select(job.validation)
+        biases = fit_biases(job.corpus.select(~job.validation), job.shrinks).predict(asked.user, asked.item)
+        for name, predicted in ("rmse", trained.predicted.cpu().numpy()), ("rmse_biases", biases):
+            scores[name] = rmse(from_model_scale(predicted, scale), from_model_scale(asked.rating, scale))
+    return Fitted({"config": job.config.model_dump(), "scale": list(map(float, scale))}, arrays, scores)
