@@ -12,6 +12,9 @@ from whytree.terminal import note
 
 TOPICS = [
     "database",
+    "tree",
+    "pages",
+    "similar",
 ]
 
 app = typer.Typer(

@@ -1,0 +1,76 @@
+"""A user's taxonomy as an outline, and the terms that it knows."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+from concepts.hierarchy.outline import Outline
+from concepts.hierarchy.shopper_concepts import name_key
+
+ROOT = "everything"
+CONJUNCTION = re.compile(r",? (?:&|and) |, ")
+
+
+class KnownConcepts:
+    """The taxonomy's concepts under one root, found by a term's words."""
+
+    def __init__(self, parents: Mapping[str, str]) -> None:
+        ids = _unique_ids(sorted({*parents, *parents.values()}))
+        self.roots = sorted(ids[name] for name in ids.keys() - parents.keys())
+        self.outline = Outline(
+            self.roots[0] if len(self.roots) == 1 else ROOT,
+            {id: name for name, id in ids.items()},
+            {ids[child]: ids[parent] for child, parent in parents.items()},
+        )
+        if len(self.roots) != 1:
+            self.put_under_new_root()
+        self._named: dict[str, str] = {}
+        self._listed: defaultdict[str, list[str]] = defaultdict(list)
+        for name, id in sorted(ids.items(), key=lambda pair: self._depth(pair[1])):
+            self._named.setdefault(name_key(name), id)
+            if len(parts := CONJUNCTION.split(name)) > 1:
+                for part in parts:
+                    self._listed[name_key(part)].append(id)
+
+    def put_under_new_root(self) -> None:
+        root = ROOT
+        while root in self.outline.names:
+            root += " else"
+        self.outline.root = root
+        self.outline.names[root] = root
+        self.outline.parents.update(dict.fromkeys(self.roots, root))
+
+    def named(self, words: str) -> str | None:
+        """The concept of that name, in any case or number; of several, the highest."""
+        return words if words in self.outline.names else self._named.get(name_key(words))
+
+    def listing(self, terms: Sequence[str]) -> dict[str, str]:
+        """For each term, the concept whose name lists it, as "Cables & Adapters" does "cable".
+
+        Of several, the one among whose relatives the most other terms are found.
+        """
+        crowd = Counter(
+            above for term in terms if (id := self.named(term)) for above in self.outline.lineage(id)
+        )
+
+        def company(id: str) -> int:
+            return sum(crowd[above] for above in self.outline.lineage(id))
+
+        return {term: max(self._listed[term], key=company) for term in terms if term in self._listed}
+
+    def _depth(self, id: str) -> int:
+        return sum(1 for _ in self.outline.lineage(id))
+
+
+def taxonomy_words(parents: Mapping[str, str]) -> list[str]:
+    """The terms that would find a place in the taxonomy."""
+    names = {*parents, *parents.values()}
+    return sorted({name_key(part) for name in names for part in CONJUNCTION.split(name)} - {""})
+
+
+def _unique_ids(names: list[str]) -> dict[str, str]:
+    ids, uses = {}, Counter[str]()
+    for name in names:
+        uses[name.lower()] += 1
+        ids[name] = name.lower() if uses[name.lower()] == 1 else f"{name.lower()} ({uses[name.lower()]})"
+    return ids
