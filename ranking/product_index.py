@@ -1,0 +1,157 @@
+"""What the product metrics know of each item, as it is stored in a model."""
+
+import re
+import zlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+
+from concepts.records import Catalogue
+
+BROAD_TASTES = 16
+"""The leading directions of `audience`, which tell apart the shop's few large groups of customers."""
+
+
+@dataclass(frozen=True)
+class Labels:
+    """Each item's name words, or its categories, as rows of length one in which rare labels weigh most."""
+
+    keys: np.ndarray  # uint32, ascending: the hash of each column's label
+    rarity: np.ndarray  # float32, one for each column
+    rows: sparse.csr_array
+
+    @classmethod
+    def fit(cls, labels: Sequence[Iterable[str]]) -> Self:
+        row, key = _hashed(labels)
+        keys, holders = np.unique(key, return_counts=True)
+        rarity = np.log(len(labels) / holders).astype(np.float32)
+        keys, rarity = keys[rarity > 0], rarity[rarity > 0]
+        return cls(keys, rarity, _weighted_rows(row, key, keys, rarity, len(labels)))
+
+    def extended(self, labels: Sequence[Iterable[str]]) -> Self:
+        more = _weighted_rows(*_hashed(labels), self.keys, self.rarity, len(labels))
+        return replace(self, rows=sparse.vstack([self.rows, more], format="csr"))
+
+    @cached_property
+    def holders(self) -> sparse.csr_array:
+        return self.rows.T.tocsr()
+
+
+@dataclass(frozen=True)
+class ProductIndex:
+    """Dense arrays end with a blank row, which stands for any item or user newer than the model."""
+
+    customers: np.ndarray  # [items + 1], how many reviewed or bought it
+    recent_customers: np.ndarray  # [items + 1], the same with the older ones fading
+    co_reviewed: sparse.csr_array  # [items, items], each item's nearest neighbours
+    together: np.ndarray  # for each entry of `co_reviewed`, the part from customers who had both at one time
+    audience: np.ndarray  # [items + 1, directions], length one
+    item_words: np.ndarray  # [items + 1, directions], length one
+    user_words: np.ndarray  # [users + 1, directions]
+    period_starts: np.ndarray  # Unix seconds; each period holds an equal share of the shop's activity
+    season: np.ndarray  # [items + 1, periods], the item's activity around each period; 1 is its average
+    praise: sparse.csr_array  # [concepts, items], praise less criticism of the concept itself
+    names: Labels
+    categories: Labels
+
+    @property
+    def trained_items(self) -> int:
+        return len(self.customers) - 1
+
+    @property
+    def item_count(self) -> int:
+        return self.names.rows.shape[0]
+
+    @cached_property
+    def broad_taste(self) -> np.ndarray:
+        return unit_rows(self.audience[:, :BROAD_TASTES])
+
+    def dense_rows(self, items: np.ndarray) -> np.ndarray:
+        return np.minimum(items, self.trained_items)
+
+    def with_newcomers(self, newcomers: Catalogue) -> Self:
+        """Items newer than the model take the next numbers, and are known by name and category."""
+        if not newcomers.names:
+            return self
+        return replace(
+            self,
+            names=self.names.extended([name_words(name) for name in newcomers.names]),
+            categories=self.categories.extended(newcomers.categories),
+        )
+
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        return _flattened(self)
+
+    @classmethod
+    def from_arrays(cls, arrays: dict[str, np.ndarray]) -> Self:
+        return _rebuilt(cls, arrays)
+
+
+def name_words(name: str) -> list[str]:
+    return re.findall(r"\w+", name.casefold())
+
+
+def unit_rows(vectors: np.ndarray) -> np.ndarray:
+    """Rows of length one. A row that is only rounding error stays near zero."""
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-4)
+
+
+def scaled(matrix: sparse.sparray, rows: Any = 1, columns: Any = 1) -> sparse.csr_array:
+    """The matrix with each row and each column multiplied by a factor."""
+    result = sparse.csr_array(matrix, dtype=np.float32, copy=True)
+    result.data *= np.repeat(np.broadcast_to(rows, result.shape[0]), np.diff(result.indptr))
+    result.data *= np.broadcast_to(columns, result.shape[1])[result.indices]
+    return result
+
+
+def unit_sparse_rows(matrix: sparse.csr_array) -> sparse.csr_array:
+    return scaled(matrix, rows=np.maximum(matrix.power(2).sum(axis=1), 1e-12) ** -0.5)
+
+
+def _hashed(labels: Sequence[Iterable[str]]) -> tuple[np.ndarray, np.ndarray]:
+    keys = [sorted({zlib.crc32(label.encode()) for label in own}) for own in labels]
+    row = np.repeat(np.arange(len(keys), dtype=np.int32), [len(own) for own in keys])
+    return row, np.array([key for own in keys for key in own], np.uint32)
+
+
+def _weighted_rows(
+    row: np.ndarray, key: np.ndarray, keys: np.ndarray, rarity: np.ndarray, count: int
+) -> sparse.csr_array:
+    known = np.isin(key, keys)
+    column = np.searchsorted(keys, key[known]).astype(np.int32)
+    return unit_sparse_rows(sparse.csr_array((rarity[column], (row[known], column)), (count, len(keys))))
+
+
+def _flattened(record: Any, prefix: str = "") -> dict[str, np.ndarray]:
+    arrays = {}
+    for field in fields(record):
+        name, value = prefix + field.name, getattr(record, field.name)
+        if field.type is Labels:
+            arrays |= _flattened(value, f"{name}.")
+        elif field.type is sparse.csr_array:
+            for part in ("data", "indices", "indptr", "shape"):
+                arrays[f"{name}.{part}"] = np.asarray(getattr(value, part))
+        else:
+            arrays[name] = np.ascontiguousarray(value)
+    return arrays
+
+
+def _rebuilt(kind: Any, arrays: dict[str, np.ndarray], prefix: str = "") -> Any:
+    def writable(name: str) -> np.ndarray:
+        return np.require(arrays[name], requirements="CAW")  # numba compiles again for read-only arrays
+
+    values = {}
+    for field in fields(kind):
+        name = prefix + field.name
+        if field.type is Labels:
+            values[field.name] = _rebuilt(Labels, arrays, f"{name}.")
+        elif field.type is sparse.csr_array:
+            parts = tuple(writable(f"{name}.{part}") for part in ("data", "indices", "indptr"))
+            values[field.name] = sparse.csr_array(parts, tuple(arrays[f"{name}.shape"].tolist()))
+        else:
+            values[field.name] = writable(name)
+    return kind(**values)

@@ -1,0 +1,90 @@
+"""The first pass: a cheap score over every allowed item picks the few that all metrics then measure."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+
+from concepts.tree import ConceptTree
+from ranking.ensemble import best_first
+from ranking.product_history import Shopper
+from ranking.product_index import Labels, ProductIndex
+
+SHORTLIST = 200
+STAPLES = 15
+"""The most popular allowed items are on every shortlist, as are the best on a stated interest."""
+
+CELLS = 2**21  # shoppers x items scored at once
+OFF = 1 / 8  # an interest that is turned off leans as far as this multiplier
+
+
+def shortlists(
+    index: ProductIndex, tree: ConceptTree, shoppers: Sequence[Shopper], allowed: np.ndarray, size: int
+) -> list[np.ndarray]:
+    """For each shopper, up to `size` allowed items that are not barred to them, ascending."""
+    popularity = np.where(
+        allowed, np.log1p(index.customers[index.dense_rows(np.arange(len(allowed)))]), -np.inf
+    )
+    prior = (0.3 * popularity).astype(np.float32)
+    prior[best_first(popularity, STAPLES)] += 100
+    step = CELLS // len(allowed) + 1
+    lists = []
+    for start in range(0, len(shoppers), step):
+        part = shoppers[start : start + step]
+        for shopper, score in zip(part, _affinities(index, part), strict=True):
+            score += prior
+            score[shopper.barred] = -np.inf
+            if shopper.interests:
+                leaning = _stated_praise(index, tree, shopper.interests)
+                leaning[np.isinf(score[: len(leaning)])] = 0
+                best = best_first(leaning, 2 * STAPLES)
+                score[best[leaning[best] > 0]] += 100
+            best = best_first(score, size)
+            lists.append(np.sort(best[np.isfinite(score[best])]))
+    return lists
+
+
+def lean_of(multiplier: float) -> float:
+    """From -3 for an interest that is off, through 0 for one left alone, to 3."""
+    return float(np.log2(np.clip(multiplier, OFF, 1 / OFF)))
+
+
+def praise_strength(net_praise: np.ndarray, reviews: np.ndarray) -> np.ndarray:
+    """Net praise for each review, with diminishing returns, and discounted when reviews are few."""
+    return np.sign(net_praise) * np.sqrt(np.abs(net_praise) / (reviews + 5))
+
+
+def _stated_praise(index: ProductIndex, tree: ConceptTree, interests: dict[int, float]) -> np.ndarray:
+    return sum(
+        lean_of(multiplier)
+        * praise_strength(index.praise[tree.first[concept] : concept + 1].sum(axis=0), index.customers[:-1])
+        for concept, multiplier in interests.items()
+    )
+
+
+def _affinities(index: ProductIndex, shoppers: Sequence[Shopper]) -> np.ndarray:
+    """[shoppers, items]."""
+    starts = np.cumsum([0, *(len(shopper.items) for shopper in shoppers)])
+    items = np.concatenate([shopper.items for shopper in shoppers])
+    shares = np.concatenate([shopper.liking / shopper.liking.sum() for shopper in shoppers])
+    history = sparse.csr_array((shares, items, starts), (len(shoppers), index.item_count))
+    trained = history[:, : index.trained_items]
+
+    score = np.zeros(history.shape, np.float32)
+    score[:, : index.trained_items] = (2 * (trained @ index.audience[:-1])) @ index.audience[:-1].T
+    _add_relative(score, trained @ index.co_reviewed, 1.0)
+    _add_relative(score, _sharing(history, index.names), 1.0)
+    _add_relative(score, _sharing(history, index.categories), 0.3)
+    return score
+
+
+def _sharing(history: sparse.csr_array, labels: Labels) -> sparse.csr_array:
+    return (history @ labels.rows @ labels.holders).power(2)
+
+
+def _add_relative(score: np.ndarray, likeness: sparse.csr_array, weight: float) -> None:
+    """Likeness as a share of each shopper's highest, with diminishing returns."""
+    for row, (start, end) in enumerate(zip(likeness.indptr[:-1], likeness.indptr[1:], strict=True)):
+        if end > start:
+            values = likeness.data[start:end]
+            score[row, likeness.indices[start:end]] += weight * np.log1p(values * (20 / values.max()))
