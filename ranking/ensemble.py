@@ -5,17 +5,21 @@ Metric values are arrays whose last axis is the candidates. More is always bette
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 
 Normalisation = Literal["percentile", "z-score", "tail", "none"]
+NORMALISATIONS: tuple[Normalisation, ...] = get_args(Normalisation)
 
 Likeness = Callable[[np.ndarray], np.ndarray]
 """Given some candidates' positions, how alike each two of them are, from 0 to 1."""
 
 DIVERSITY_POOL = 5
 """A diverse list is chosen from this many times as many candidates as it holds."""
+
+TALLY_RANGE = 16
+"""Counts up to this many times the number of candidates are quicker to tally than to sort."""
 
 
 @dataclass(frozen=True)
@@ -39,10 +43,25 @@ class Ranking:
     contribution: np.ndarray  # [metrics, chosen]
     repetition: np.ndarray | None  # [chosen], what likeness to a higher entry cost; None without diversity
 
+    def at(self, places: np.ndarray) -> "Ranking":
+        """The entries at some places of the list, counted from zero."""
+        return Ranking(
+            self.metrics,
+            self.weights,
+            self.chosen[places],
+            self.score[places],
+            self.raw[:, places],
+            self.percentile[:, places],
+            self.contribution[:, places],
+            None if self.repetition is None else self.repetition[places],
+        )
+
 
 def percentiles(raw: np.ndarray) -> np.ndarray:
     """The share of candidates strictly below each one. Counting ties would reward a zero."""
     count = raw.shape[-1]
+    if raw.dtype.kind == "i" and raw.size and raw.min() >= 0 and raw.max() <= TALLY_RANGE * count:
+        return np.array([_tallied(row) for row in raw.reshape(-1, count)]).reshape(raw.shape)
     order = np.argsort(raw, axis=-1)
     ascending = np.take_along_axis(raw, order, axis=-1)
     below = np.zeros(raw.shape)
@@ -52,6 +71,11 @@ def percentiles(raw: np.ndarray) -> np.ndarray:
     return shares
 
 
+def _tallied(counts: np.ndarray) -> np.ndarray:
+    tally = np.bincount(counts)
+    return ((tally.cumsum() - tally) / len(counts)).take(counts)
+
+
 def z_scores(raw: np.ndarray) -> np.ndarray:
     """Standard deviations above the mean; zero where all candidates are equal."""
     shifted = raw - raw[..., :1]  # equal values become exact zeros, which their mean would not leave
@@ -59,17 +83,9 @@ def z_scores(raw: np.ndarray) -> np.ndarray:
     return (shifted - shifted.mean(axis=-1, keepdims=True)) / np.where(spread > 0, spread, 1)
 
 
-def tail_scores(raw: np.ndarray) -> np.ndarray:
-    """-log10 of the share of candidates at or above each one: 2 is the best in a hundred."""
-    return np.log10(1 / (1 - percentiles(raw)))
-
-
-NORMALISATIONS: dict[Normalisation, Callable[[np.ndarray], np.ndarray]] = {
-    "percentile": percentiles,
-    "z-score": z_scores,
-    "tail": tail_scores,
-    "none": np.asarray,
-}
+def tail_scores(shares: np.ndarray) -> np.ndarray:
+    """From percentiles, -log10 of the share of candidates at or above: 2 is the best in a hundred."""
+    return np.log10(1 / (1 - shares))
 
 
 def normalise(raw: np.ndarray, normalisation: Normalisation, top_heavy: Sequence[bool]) -> np.ndarray:
@@ -77,10 +93,23 @@ def normalise(raw: np.ndarray, normalisation: Normalisation, top_heavy: Sequence
 
     All that such a metric has to say is about its best few, whose percentiles are nearly the same.
     """
-    values = NORMALISATIONS[normalisation](raw)
-    if normalisation == "percentile" and any(top_heavy):
-        values[top_heavy] = tail_scores(raw[top_heavy])
-    return values
+    return _normalised(raw, percentiles(raw), normalisation, top_heavy)
+
+
+def _normalised(
+    raw: np.ndarray, shares: np.ndarray, normalisation: Normalisation, top_heavy: Sequence[bool]
+) -> np.ndarray:
+    match normalisation:
+        case "percentile" if any(top_heavy):
+            return np.where(np.array(top_heavy)[:, None], tail_scores(shares), shares)
+        case "percentile":
+            return shares
+        case "tail":
+            return tail_scores(shares)
+        case "z-score":
+            return z_scores(raw)
+        case "none":
+            return raw
 
 
 def rank(
@@ -101,12 +130,15 @@ def rank(
     """
     metrics = list(values)
     weighting = np.array([weights.get(name, 0.0) for name in metrics], float)
-    raw = np.array(list(values.values()), float)
-    count = raw.shape[1]
-    if count == 0:
+    raw = np.array(list(values.values()))
+    if raw.shape[1] == 0:
         return Ranking(metrics, weighting, np.zeros(0, int), np.zeros(0), raw, raw, raw, None)
 
-    contribution = weighting[:, None] * normalise(raw, normalisation, [name in top_heavy for name in metrics])
+    if raw.dtype.kind != "i":
+        raw = raw.astype(float, copy=False)
+    shares = percentiles(raw)
+    normalised = _normalised(raw, shares, normalisation, [name in top_heavy for name in metrics])
+    contribution = weighting[:, None] * normalised
     score = contribution.sum(axis=0)
     repetition = None
     if diversity > 0 and likeness is not None and not bottom:
@@ -116,15 +148,13 @@ def rank(
     else:
         chosen = best_first(-score if bottom else score, top)
 
-    shown = raw[:, chosen]
-    below = [np.searchsorted(row, own) for row, own in zip(np.sort(raw), shown, strict=True)]
     return Ranking(
         metrics,
         weighting,
         chosen,
         score[chosen] if repetition is None else score[chosen] + repetition,
-        shown,
-        np.array(below) / count,
+        raw[:, chosen].astype(float),
+        shares[:, chosen],
         contribution[:, chosen],
         repetition,
     )

@@ -43,6 +43,15 @@ class Table:
         """How many of the pages have each thing."""
         return np.bincount(np.concatenate([self.of(page) for page in pages]), minlength=len(self.names))
 
+    def overlaps(self, counts: np.ndarray) -> np.ndarray:
+        """For each page, the sum of `counts` over what it has. Only the things counted are visited."""
+        things = counts.nonzero()[0]
+        return (self._holders[things].T @ counts[things]).astype(int)
+
+    @cached_property
+    def _holders(self) -> sparse.csr_array:
+        return sparse.csr_array(self.matrix.T)
+
     def named(self, page: int, wanted: np.ndarray) -> list[str]:
         """The names of what the page has, among the things where `wanted` is not zero."""
         own = self.of(page)
@@ -56,7 +65,7 @@ class PageGraph:
         ordered = sorted(articles)
         self.titles = [article.title for article in ordered]
         self.number = {title: number for number, title in enumerate(self.titles)}
-        self.words = np.array([article.words for article in ordered], float)
+        self.words = np.array([article.words for article in ordered], int)
         self.links = Table.from_names([article.links for article in ordered], self.titles)
         self.categories = Table.from_names([article.categories for article in ordered])
 

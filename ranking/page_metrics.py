@@ -110,7 +110,7 @@ def similar_title(graph: PageGraph, corpus: np.ndarray) -> Measure:
 
 def _shared(table: Table, corpus: np.ndarray) -> Measure:
     in_corpus = table.counts(corpus)
-    return Measure(table.matrix @ in_corpus, lambda page: table.named(page, in_corpus))
+    return Measure(table.overlaps(in_corpus), lambda page: table.named(page, in_corpus))
 
 
 def _naming_corpus_pages(graph: PageGraph, corpus: np.ndarray, table: Table) -> Measure:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import cast
 
+import numpy as np
 from pydantic import BaseModel, Field
 
 from loaders import limits
@@ -25,6 +26,21 @@ class RankedEntry(BaseModel):
     id: str
     score: float = Field(description="The sum of the metrics' contributions")
     metrics: dict[str, MetricPart]
+
+
+class MetricSeries(BaseModel):
+    raw: list[float]
+    percentile: list[float]
+    contribution: list[float]
+
+
+class Distribution(BaseModel):
+    """Candidates at even steps from the best to the worst, before any diversity. The lists run in step."""
+
+    places: list[int] = Field(description="Places among all candidates, from 1")
+    ids: list[str]
+    scores: list[float]
+    metrics: dict[str, MetricSeries]
 
 
 class MetricDescription(BaseModel):
@@ -89,6 +105,23 @@ def metric_parts(ranking: Ranking, evidence: Callable[[str, int], list[str]]) ->
         for entry, paid in zip(parts, ranking.repetition.tolist(), strict=True):
             entry[DIVERSITY] = MetricPart(raw=paid, percentile=0, weight=1, contribution=paid, evidence=[])
     return parts
+
+
+def distribution(whole: Ranking, size: int, id_of: Callable[[int], str]) -> Distribution:
+    """A sample of a ranking of all candidates. `id_of` takes a position among the candidates."""
+    count = len(whole.chosen)
+    places = np.linspace(0, count - 1, min(size, count)).round().astype(int)
+    sample = whole.at(places)
+    rows = zip(sample.raw.tolist(), sample.percentile.tolist(), sample.contribution.tolist(), strict=True)
+    return Distribution(
+        places=(places + 1).tolist(),
+        ids=[id_of(position) for position in sample.chosen.tolist()],
+        scores=sample.score.tolist(),
+        metrics={
+            name: MetricSeries(raw=raw, percentile=percentile, contribution=contribution)
+            for name, (raw, percentile, contribution) in zip(sample.metrics, rows, strict=True)
+        },
+    )
 
 
 def choose_preset(presets: Mapping[str, Preset], name: str) -> Preset:

@@ -34,6 +34,12 @@ def similar(
         list[Title] | None, Query(max_length=limits.LIST_LENGTH, description="Rank only these pages")
     ] = None,
     candidates_from: Annotated[Title | None, Query(description="Rank only this page's links")] = None,
+    compare: Annotated[
+        list[Title] | None, Query(max_length=limits.LIST_LENGTH, description="Also place these candidates")
+    ] = None,
+    sample: Annotated[
+        int, Query(ge=0, le=limits.LIST_LENGTH, description="How many candidates `distribution` holds")
+    ] = 0,
     user: OptionalQueryId = None,
 ) -> SimilarPages:
     """Pages like the corpus, each with the parts of its score and their evidence."""
@@ -46,6 +52,8 @@ def similar(
         diversity=diversity,
         candidates=candidate,
         candidates_from=candidates_from,
+        compare=compare or [],
+        sample=sample,
         user=user,
     )
     return next(similar_pages(workspace, [page], options))

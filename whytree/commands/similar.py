@@ -43,6 +43,10 @@ def similar(
     ] = 0,
     candidates: CandidatesFile = None,
     candidates_from: CandidatesFrom = None,
+    compare: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PAGE", help="Also show this candidate, wherever it stands. May be repeated."),
+    ] = None,
     user: Annotated[
         str | None, typer.Option(help="Use this user's weights, and leave out what they rejected.")
     ] = None,
@@ -68,6 +72,7 @@ def similar(
         diversity=diversity,
         candidates=read_ids(candidates) if candidates else None,
         candidates_from=candidates_from,
+        compare=compare or [],
         user=user,
     )
     with open_workspace() as workspace:
@@ -84,7 +89,9 @@ def _print_pages(answer: "SimilarPages") -> None:
         f"{'Least' if answer.bottom else 'Most'} like {', '.join(answer.corpus)}, of {answer.candidates:,} "
         f"candidates ({weighting}, {answer.normalisation}):"
     )
-    for place, entry in enumerate(answer.items, start=1):
+    last = answer.candidates
+    places = range(last, 0, -1) if answer.bottom else range(1, last + 1)
+    for place, entry in [*zip(places, answer.items, strict=False), *((e.place, e) for e in answer.compared)]:
         say(f"\n{place:>2}. {entry.id}  {entry.score:.3f}")
         print_parts(entry)
     if answer.not_loaded:
