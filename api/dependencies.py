@@ -7,6 +7,9 @@ from fastapi import Depends, Query, Request
 from loaders import limits
 from workflows.workspace import Workspace
 
+READS = "reads"
+"""The tag of a POST route that changes nothing, and so needs no write key."""
+
 
 async def _workspace(request: Request) -> Workspace:
     return request.app.state.workspace
@@ -15,3 +18,10 @@ async def _workspace(request: Request) -> Workspace:
 CurrentWorkspace = Annotated[Workspace, Depends(_workspace)]
 QueryId = Annotated[str, Query(min_length=1, max_length=limits.ID_LENGTH)]
 OptionalQueryId = Annotated[str | None, Query(max_length=limits.ID_LENGTH)]
+StatedInterests = Annotated[
+    list[str] | None,
+    Query(
+        max_length=limits.STATED_INTERESTS,
+        description="For this request only: `CONCEPT=up`, `down`, `off`, or a number where 1 is as learned.",
+    ),
+]

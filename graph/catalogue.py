@@ -1,6 +1,7 @@
 """Writing what is known of items, and who bought them."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -29,14 +30,19 @@ class Purchase(NamedTuple):
 def store_items(database: Database, items: Sequence[ItemRow], progress: Progress = silent) -> None:
     for number, batch in enumerate(batches(items, BATCH_ROWS)):
         progress("Writing items", number * BATCH_ROWS, len(items))
-        database.transaction(lambda transaction, batch=batch: _write_items(transaction, batch))  # type: ignore[misc]
+        database.transaction(partial(_write_items, items=batch))
 
 
-def store_purchases(database: Database, purchases: Sequence[Purchase], progress: Progress = silent) -> None:
-    """One link for each user and item, with the latest time."""
+def store_purchases(
+    database: Database,
+    purchases: Sequence[Purchase],
+    progress: Progress = silent,
+    received: int | None = None,
+) -> None:
+    """One link for each user and item, with the latest time. `received` is for a new one that has none."""
     for number, batch in enumerate(batches(purchases, BATCH_ROWS)):
         progress("Writing purchases", number * BATCH_ROWS, len(purchases))
-        database.transaction(lambda transaction, batch=batch: _write_purchases(transaction, batch))  # type: ignore[misc]
+        database.transaction(partial(_write_purchases, purchases=batch, received=received))
 
 
 def _write_items(transaction: Transaction, items: Sequence[ItemRow]) -> None:
@@ -82,13 +88,14 @@ def _merge_categories(transaction: Transaction, paths: Iterable[Sequence[str]]) 
     )
 
 
-def _write_purchases(transaction: Transaction, purchases: Sequence[Purchase]) -> None:
+def _write_purchases(transaction: Transaction, purchases: Sequence[Purchase], received: int | None) -> None:
     take_turn(transaction)
     transaction.run(
         """UNWIND $rows AS row
            MERGE (user:User {id: row[0]})
            MERGE (item:Item {id: row[1]}) ON CREATE SET item.name = row[1]
-           MERGE (user)-[bought:BOUGHT]->(item)
+           MERGE (user)-[bought:BOUGHT]->(item) ON CREATE SET bought.time = CASE row[2] WHEN 0 THEN $received END
            SET bought.time = CASE WHEN row[2] > coalesce(bought.time, 0) THEN row[2] ELSE bought.time END""",
         rows=[list(purchase) for purchase in purchases],
+        received=received,
     )

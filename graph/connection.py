@@ -4,12 +4,14 @@ import logging
 import random
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import islice
-from typing import Any, LiteralString, TypeVar
+from typing import Any, LiteralString, TypeVar, cast
 
 import neo4j
 from neo4j import exceptions as faults
+from neo4j.time import Date, DateTime
 
 from loaders.errors import InputError, UnavailableError
 from loaders.progress import Progress, silent
@@ -39,12 +41,14 @@ class Database:
         auth: tuple[str, str] | None,
         name: str | None = None,
         *,
-        remedy: str = "Check that it is running and that NEO4J_URI is right.",
+        settings: str = "NEO4J",
+        remedy: str | None = None,
         resolver: Callable[[neo4j.Address], Iterable[neo4j.Address]] | None = None,
     ) -> None:
         self.uri = uri
         self._name = name
-        self._remedy = remedy
+        self._settings = settings
+        self._remedy = remedy or f"Check that it is running and that {settings}_URI is right."
         try:
             self._driver = neo4j.GraphDatabase.driver(
                 uri,
@@ -79,6 +83,21 @@ class Database:
     def stream(self, query: LiteralString, /, **parameters: Any) -> Iterator[neo4j.Record]:
         with self._explained_faults(), self._session(neo4j.READ_ACCESS) as session:
             yield from session.run(query, parameters)
+
+    def run_analyst_query(self, query: str) -> Iterator[dict[str, Any]]:
+        """The one place where a user's Cypher runs: in a read-only transaction, which is never committed."""
+        try:
+            with self._explained_faults(), self._session(neo4j.READ_ACCESS) as session:
+                for record in session.begin_transaction().run(cast(LiteralString, query)):
+                    yield {
+                        column: value.to_native() if isinstance(value, Date | DateTime) else value
+                        for column, value in record.data().items()
+                    }
+        except faults.ClientError as error:
+            raise InputError(
+                f"Neo4j refused the query: {error.message}\nIt may only read, and must return the "
+                "columns user, item and rating."
+            ) from error
 
     def write(self, query: LiteralString, /, **parameters: Any) -> list[neo4j.Record]:
         return self.transaction(lambda transaction: list(transaction.run(query, parameters)))
@@ -148,12 +167,12 @@ class Database:
         except (faults.AuthError, faults.Forbidden) as error:
             raise UnavailableError(
                 f"Neo4j at {self.uri} refused the login ({error.code}). "
-                "Check NEO4J_USERNAME and NEO4J_PASSWORD."
+                f"Check {self._settings}_USERNAME and {self._settings}_PASSWORD."
             ) from error
         except faults.ClientError as error:
             if error.code == "Neo.ClientError.Database.DatabaseNotFound":
                 raise UnavailableError(
-                    f"Neo4j at {self.uri} has no database {self._name!r}. Check NEO4J_DATABASE."
+                    f"Neo4j at {self.uri} has no database {self._name!r}. Check {self._settings}_DATABASE."
                 ) from error
             if error.code in CLASHES or ".Security." in str(error.code) or ".Transaction." in str(error.code):
                 raise UnavailableError(f"Neo4j gave the work up: {error.message} Try again.") from error
@@ -165,6 +184,18 @@ class Database:
             ) from error
         except faults.DriverError as error:
             raise UnavailableError(f"Neo4j at {self.uri} does not answer. {self._remedy}") from error
+
+
+def write_ahead(write: Callable[[T], None], work: Iterable[T]) -> None:
+    """Neo4j writes one batch while Python prepares the next."""
+    writing: Future[None] | None = None
+    with ThreadPoolExecutor(1) as writer:
+        for batch in work:
+            if writing:
+                writing.result()
+            writing = writer.submit(write, batch)
+        if writing:
+            writing.result()
 
 
 def batches(rows: Iterable[T], size: int) -> Iterator[Sequence[T]]:

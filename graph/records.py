@@ -32,8 +32,8 @@ class Standing(NamedTuple):
 STANDING = """
     OPTIONAL MATCH (marker:Whytree {id: 'whytree'})
     OPTIONAL MATCH (wording:WhytreeState {id: 'wording'})
-    OPTIONAL MATCH (miner:WhytreeState {id: 'miner_summary'})
-    RETURN marker.active_model, wording.value, miner IS NOT NULL,
+    OPTIONAL MATCH (text:WhytreeState {id: 'has_text'})
+    RETURN marker.active_model, wording.value, text IS NOT NULL,
       COLLECT {
         UNWIND $users AS id MATCH (user:User {id: id})
         RETURN [id, user.interests,
@@ -44,17 +44,17 @@ STANDING = """
       },
       COLLECT {
         UNWIND $items AS id MATCH (item:Item {id: id})
-        RETURN [id, coalesce(item.name, id),
-          COLLECT {
-            MATCH (item)<-[:ABOUT]-(review)
-            WITH review.rating AS rating, count(*) AS reviews WHERE rating IS NOT NULL
-            RETURN [rating, reviews]
-          },
-          COLLECT {
-            MATCH (item)<-[:ABOUT]-()-[mention:MENTIONS]->(term)
-            WITH term, mention.polarity AS polarity, count(*) AS mentions WHERE polarity IS NOT NULL
-            RETURN [term.id, polarity, mentions]
-          }]
+        CALL (item) {
+          MATCH (item)<-[:ABOUT]-(review)
+          WITH review.rating AS rating, count(*) AS reviews WHERE rating IS NOT NULL
+          RETURN collect([rating, reviews]) AS ratings
+        }
+        CALL (item) {
+          MATCH (item)<-[:ABOUT]-()-[mention:MENTIONS]->(term)
+          WITH term, mention.polarity AS polarity, count(*) AS mentions WHERE polarity IS NOT NULL
+          RETURN collect([term.id, polarity, mentions]) AS mentions
+        }
+        RETURN [id, coalesce(item.name, id), ratings, mentions]
       }"""
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from graph.connection import BATCH_ROWS, Database, Transaction, batches
@@ -11,7 +11,7 @@ Outcome = Literal["new", "replaced", "unchanged", "older"]
 MINED, SUPPLIED = "miner:", "aspects:"
 
 
-@dataclass
+@dataclass(slots=True)
 class ReviewRow:
     id: str
     user: str
@@ -21,7 +21,7 @@ class ReviewRow:
     text: str
     mentions_from: str | None = None
     """The miner's or the aspects' fingerprint, by which a later load knows whether to redo the mentions."""
-    mentions: list[tuple[str, str, dict[str, Any]]] = field(default_factory=list)
+    mentions: Sequence[tuple[str, str, dict[str, Any]]] = ()
     """Each mention's term, its form as written, and its properties."""
 
     @property
@@ -31,6 +31,9 @@ class ReviewRow:
     @property
     def digest(self) -> str:
         return fingerprint(self.id, self.rating, self.text)
+
+    def with_mentions(self, source: str | None, mentions: Sequence[Any]) -> "ReviewRow":
+        return ReviewRow(self.id, self.user, self.item, self.rating, self.time, self.text, source, mentions)
 
 
 class Version(NamedTuple):
@@ -143,11 +146,15 @@ def reviews_with_text(database: Database) -> Iterator[ReviewRow]:
         yield ReviewRow(id, user, item, rating, time or 0, text, mentions_from)
 
 
-def stored_texts(database: Database, keys: Sequence[str]) -> dict[str, str]:
-    query = "UNWIND $keys AS key MATCH (review:Review {key: key}) RETURN key, coalesce(review.text, '')"
-    return {
-        key: text for batch in batches(keys, BATCH_ROWS) for key, text in database.read(query, keys=batch)
-    }
+def stored_reviews(database: Database, keys: Sequence[str]) -> list[ReviewRow]:
+    query = """UNWIND $keys AS key MATCH (user:User)-[:WROTE]->(review:Review {key: key})-[:ABOUT]->(item:Item)
+               RETURN collect([review.id, user.id, item.id, review.rating, coalesce(review.time, 0),
+                               coalesce(review.text, ''), review.mentions_from])"""
+    return [
+        ReviewRow(*row)
+        for batch in batches(keys, BATCH_ROWS)
+        for row in database.read(query, keys=batch)[0][0]
+    ]
 
 
 def text_size(database: Database, miner: str) -> tuple[int, int]:
@@ -172,6 +179,9 @@ def drop_unused_terms(database: Database) -> None:
 
 def _create(transaction: Transaction, rows: list[ReviewRow], properties: list[dict[str, Any]]) -> None:
     terms, mentions = _merge_terms(transaction, rows)
+    if any(row.text for row in rows):
+        # Answers look for quotes only in a graph that has this mark.
+        transaction.run("MERGE (:WhytreeState {id: 'has_text'})")
     # Merged apart from the creation, so that Neo4j need not hold every row between the two.
     transaction.run("UNWIND $ids AS id MERGE (:User {id: id})", ids=sorted({row.user for row in rows}))
     transaction.run(

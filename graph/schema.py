@@ -36,17 +36,20 @@ def check_version(database: Database) -> bool:
     return version is not None
 
 
+def refuse_foreign(database: Database) -> None:
+    # The marker is looked for second, since another whytree may claim the database between the two reads.
+    if database.read("MATCH (node) WHERE NOT node:Whytree RETURN 1 LIMIT 1") and not check_version(database):
+        raise InputError(
+            f"The database at {database.uri} holds data that is not whytree's, so nothing was changed. "
+            "Point NEO4J_URI or NEO4J_DATABASE at an empty database, or unset NEO4J_URI to use the "
+            "workspace's own."
+        )
+
+
 def claim(database: Database) -> None:
     """Make sure that whytree may write here: mark an empty database, and refuse someone else's."""
     if not check_version(database):
-        if database.read("MATCH (node) WHERE NOT node:Whytree RETURN 1 LIMIT 1") and not check_version(
-            database
-        ):
-            raise InputError(
-                f"The database at {database.uri} holds data that is not whytree's, so nothing was changed. "
-                "Point NEO4J_URI or NEO4J_DATABASE at an empty database, or unset NEO4J_URI to use the "
-                "workspace's own."
-            )
+        refuse_foreign(database)
         _create_constraints(database)
         database.write(
             "MERGE (marker:Whytree {id: 'whytree'}) SET marker.schema_version = $version", version=VERSION

@@ -1,8 +1,9 @@
 """Purchases: who bought what, and when."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 import pyarrow as pa
@@ -14,7 +15,7 @@ from loaders.dates import read_times
 from loaders.errors import InputError
 from loaders.fields import are_guests, hashed, latest_of_each_pair, read_id, read_item_ids, reject_blank
 from loaders.options import ReviewOptions
-from loaders.tables import read_table
+from loaders.tables import Table, read_table, table_from_records
 
 _PURCHASE = (
     r"(?i)^(|purchased?|buy|bought|order(ed)?|transaction|sale|paid"
@@ -45,7 +46,17 @@ EVENTS = Layout(
 def read_events(path: Path, options: ReviewOptions | None = None, warn: Warn = unheard) -> pd.DataFrame:
     """A row for each user and item that they bought: user, item, time (the latest; 0 if unknown)."""
     options = options or ReviewOptions()
-    table = read_table(path, EVENTS, options)
+    return _checked(read_table(path, EVENTS, options), options, warn)
+
+
+def events_from_records(
+    records: Iterable[dict[str, Any]], source: str, options: ReviewOptions
+) -> pd.DataFrame:
+    return _checked(table_from_records(records, source, EVENTS, options), options, unheard)
+
+
+def _checked(table: Table, options: ReviewOptions, warn: Warn) -> pd.DataFrame:
+    source = table.bad.source
     other_events = ~matches(table["event"], _PURCHASE)
     if other_events.any():
         kinds = ", ".join(map(shown, table["event"].filter(other_events).unique()[:5].to_pylist()))
@@ -55,10 +66,10 @@ def read_events(path: Path, options: ReviewOptions | None = None, warn: Warn = u
     table.leave_out(are_guests(users), "name no buyer")
     times = read_times(table, options.date_order)
     table.bad.settle(options.skip_bad_rows, warn)
-    reasons = [f"{count:,} rows of {path} {reason}" for reason, count in table.left_out.items()]
+    reasons = [f"{count:,} rows of {source} {reason}" for reason, count in table.left_out.items()]
     if not table.kept.any():
         raise InputError(
-            f"{'; '.join(reasons) or f'{path} holds no purchases'}. Write rows of user,item,time."
+            f"{'; '.join(reasons) or f'{source} holds no purchases'}. Write rows of user,item,time."
         )
     for reason in reasons:
         warn(f"{reason}, and were left out.")

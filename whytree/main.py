@@ -11,6 +11,11 @@ from loaders.errors import WhytreeError
 from whytree.terminal import note
 
 TOPICS = [
+    "serve",
+    "load",
+    "train",
+    "explain",
+    "users",
     "database",
     "tree",
     "pages",

@@ -81,12 +81,9 @@ def set_interests(workspace: Workspace, user: str, changes: Mapping[str, float])
     (stored_id,) = stored_user_ids(workspace, checked_ids([user]))
     tree = workspace.model().tree
     # A setting can be undone even when its concept has since left the tree.
-    undone = {
-        id: 1.0
-        for id in read_users(workspace, workspace.model(), [user]).interests[0]
-        if changes.get(id) == 1
-    }
+    held = read_users(workspace, workspace.model(), [user]).interests[0]
+    undone = {id: 1.0 for id in held if changes.get(id) == 1}
     checked = checked_interests(tree, {word: value for word, value in changes.items() if word not in undone})
-    return StoredInterests(
-        user=user, interests=change_interests(workspace.writable_graph(), stored_id, checked | undone)
-    )
+    if changes:
+        held = change_interests(workspace.writable_graph(), stored_id, checked | undone)
+    return StoredInterests(user=user, interests=held)

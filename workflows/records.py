@@ -66,7 +66,7 @@ def checked_ids(ids: Iterable[str]) -> list[str]:
     for id in ids:
         if len(id) > limits.ID_LENGTH or id.encode(errors="replace").decode() != id:
             raise InputError(
-                f"The id {ascii(id[:40])} is not valid text of at most {limits.ID_LENGTH} characters."
+                f"The id {id[:40]!a} is not valid text of at most {limits.ID_LENGTH} characters."
             )
     return ids
 

@@ -1,0 +1,70 @@
+"""The HTTP application."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
+from importlib import import_module
+from importlib.metadata import version
+from typing import Any
+
+from fastapi import Depends, FastAPI
+from fastapi.concurrency import run_in_threadpool
+from fastapi.middleware.cors import CORSMiddleware
+from fastapi.security import HTTPBearer
+
+from api.access import Access
+from api.errors import HANDLERS, ErrorBody
+from api.gate import Gate, check_right
+from api.observation import Observer
+from api.routes import health
+from workflows.readiness import warm_up
+from workflows.settings import Settings
+from workflows.workspace import Workspace
+
+TOPICS = [
+    "explanations",
+    "users",
+    "live",
+    "tree",
+    "similar",
+]
+ERRORS: dict[int | str, dict[str, Any]] = {
+    "4XX": {"model": ErrorBody, "description": "The request is wrong, too large or not allowed."},
+    503: {"model": ErrorBody, "description": "Neo4j is away, or there is no model yet."},
+}
+
+
+def create_app(workspace: Workspace | None = None, access: Access | None = None) -> FastAPI:
+    """Each of uvicorn's workers calls this with no arguments, and so follows the environment."""
+    workspace, access = (
+        workspace or Workspace(Settings.from_environment()),
+        access or Access.from_environment(),
+    )
+    app = FastAPI(
+        title="whytree",
+        version=version("whytree"),
+        summary="Why an item suits a person, at the right level of a concept tree.",
+        lifespan=_lifespan,
+        exception_handlers=HANDLERS,  # type: ignore[arg-type]
+        redoc_url=None,
+        redirect_slashes=False,
+    )
+    app.state.workspace = workspace
+    # The gate checks the key; HTTPBearer is here so that /docs asks for one.
+    guards = [Depends(check_right), *([Depends(HTTPBearer(auto_error=False))] if access.has_keys else [])]
+    for topic in TOPICS:
+        app.include_router(import_module(f"api.routes.{topic}").router, dependencies=guards, responses=ERRORS)
+    app.include_router(health.router)
+    app.add_middleware(Gate, access=access)
+    if access.origins:
+        app.add_middleware(
+            CORSMiddleware, allow_origins=access.origins, allow_methods=["*"], allow_headers=["*"]
+        )
+    app.add_middleware(Observer)
+    return app
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    with closing(app.state.workspace) as workspace:
+        await run_in_threadpool(warm_up, workspace)
+        yield

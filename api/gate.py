@@ -1,0 +1,81 @@
+"""Refusing a request before any work is done for it: by host, origin, key, size and load."""
+
+from fastapi import HTTPException, Request, Response
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from api.access import Access
+from api.dependencies import READS
+from api.errors import error_response
+from loaders import limits
+
+CLOSED_PATHS = ("/v1/", "/metrics")
+TOO_LARGE = f"A request's body may have up to {limits.BODY_BYTES // 2**20} MB. Send it in smaller batches."
+
+
+class Gate:
+    def __init__(self, app: ASGIApp, access: Access) -> None:
+        self._app, self._access = app, access
+        self._in_flight = 0
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+        elif refusal := self._refusal(scope):
+            await refusal(scope, receive, send)
+        else:
+            self._in_flight += 1
+            try:
+                await self._app(scope, _limited(receive), send)
+            finally:
+                self._in_flight -= 1
+
+    def _refusal(self, scope: Scope) -> Response | None:
+        headers, path = Headers(scope=scope), scope["path"]
+        host, origin = headers.get("host", ""), headers.get("origin")
+        # A load balancer probes by address, and the probes tell nothing of the data.
+        if path.startswith("/health/"):
+            return None
+        if not self._access.allows_host(host):
+            return error_response(scope, 403, "forbidden", "This host name is not in WHYTREE_ALLOWED_HOSTS.")
+        if not path.startswith(CLOSED_PATHS):
+            return None
+        if origin is not None and not self._access.allows_origin(origin, host):
+            return error_response(scope, 403, "forbidden", "This origin is not in WHYTREE_ALLOWED_ORIGINS.")
+        scheme, _, key = headers.get("authorization", "").partition(" ")
+        right = self._access.right_of(
+            key.strip() if scheme.lower() == "bearer" else headers.get("x-api-key", "")
+        )
+        if right is None:
+            message = "Send an API key, as `Authorization: Bearer KEY`."
+            return error_response(scope, 401, "unauthorized", message, {"WWW-Authenticate": "Bearer"})
+        scope["state"]["right"] = right
+        if int(headers.get("content-length", 0)) > limits.BODY_BYTES:
+            return error_response(scope, 413, "over_limit", TOO_LARGE)
+        if self._in_flight >= limits.REQUESTS_AT_ONCE:
+            return error_response(
+                scope, 429, "over_limit", "Too many requests are under way. Try again shortly."
+            )
+        return None
+
+
+async def check_right(request: Request) -> None:
+    """Runs after routing, since only the route knows whether its POST writes."""
+    writes = request.method != "GET" and READS not in request.scope["route"].tags
+    if writes and request.state.right != "write":
+        raise HTTPException(403, "This key may only read. Use one of WHYTREE_WRITE_KEYS.")
+
+
+def _limited(receive: Receive) -> Receive:
+    """A chunked body states no length beforehand."""
+    received = 0
+
+    async def counting() -> Message:
+        nonlocal received
+        message = await receive()
+        received += len(message.get("body", b""))
+        if received > limits.BODY_BYTES:
+            raise HTTPException(413, TOO_LARGE)
+        return message
+
+    return counting

@@ -1,0 +1,72 @@
+"""`/v1/explanations` and `/v1/wording`."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+from pydantic import BaseModel, ConfigDict, Field
+
+from api.dependencies import READS, CurrentWorkspace, OptionalQueryId, QueryId, StatedInterests
+from explain.wording import Wording
+from loaders import limits
+from workflows.answers import Explanation
+from workflows.explanations import ExplainOptions, explain_pairs
+from workflows.records import parse_interests
+from workflows.shop_wording import read_wording, store_wording
+
+router = APIRouter()
+
+
+class Pair(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    user: str | None = Field(None, max_length=limits.ID_LENGTH)
+    item: str = Field(min_length=1, max_length=limits.ID_LENGTH)
+
+
+class Batch(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    pairs: list[Pair] = Field(max_length=limits.BATCH_SIZE)
+    top: int = Field(3, ge=1, le=limits.REASONS)
+    quotes: int = Field(2, ge=0, le=limits.QUOTES)
+    interests: dict[str, float] = Field(
+        {},
+        max_length=limits.STATED_INTERESTS,
+        description="By concept, for this request: 0 is off, 1 is as learned.",
+    )
+
+
+@router.get("/v1/explanations", response_model=Explanation)
+def explanation(
+    workspace: CurrentWorkspace,
+    item: QueryId,
+    user: OptionalQueryId = None,
+    top: Annotated[int, Query(ge=1, le=limits.REASONS)] = 3,
+    quotes: Annotated[int, Query(ge=0, le=limits.QUOTES, description="The most quotes for each reason.")] = 2,
+    interest: StatedInterests = None,
+    detail: Annotated[bool, Query(description="Add the attention weights and the scores.")] = False,
+) -> Response:
+    """Why an item suits a user. Without a user, what it is praised for."""
+    options = ExplainOptions(top, quotes, parse_interests(interest or []), detail)
+    (answer,) = explain_pairs(workspace, [(user, item)], options)
+    # Returned as it is, the answer would be validated again on another thread.
+    return Response(answer.model_dump_json(), media_type="application/json")
+
+
+@router.post("/v1/explanations", tags=[READS])
+def explanations(workspace: CurrentWorkspace, batch: Batch) -> list[Explanation]:
+    """An answer for each pair, in order: a page of products in one request."""
+    pairs = [(pair.user, pair.item) for pair in batch.pairs]
+    return list(explain_pairs(workspace, pairs, ExplainOptions(batch.top, batch.quotes, batch.interests)))
+
+
+@router.get("/v1/wording")
+def wording(workspace: CurrentWorkspace) -> Wording:
+    """How explanations are worded."""
+    return read_wording(workspace)
+
+
+@router.put("/v1/wording")
+def set_wording(workspace: CurrentWorkspace, wording: Wording) -> Wording:
+    """Replace the wording. A field that is left out goes back to whytree's own."""
+    return store_wording(workspace, wording)

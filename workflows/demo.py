@@ -1,0 +1,38 @@
+"""`demo`: the synthetic restaurant sample, loaded and trained on like anyone's data."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from graph import state
+from graph.users import has_users
+from loaders.errors import InputError
+from loaders.progress import Progress
+from workflows.answers import Explanation
+from workflows.explanations import ExplainOptions, explain_pairs
+from workflows.load import DEMO_MARK, load
+from workflows.load_inputs import LoadRequest
+from workflows.sample import generate_sample
+from workflows.train import TrainOptions, require_torch, train
+from workflows.workspace import Workspace
+
+
+def prepare_demo(workspace: Workspace, progress: Progress) -> list[Explanation]:
+    """Return the showcase: one restaurant explained to two diners, and to nobody in particular."""
+    require_torch()
+    database, sample = workspace.writable_graph(), generate_sample()
+    if not state.read_state(database, DEMO_MARK) and has_users(database):
+        raise InputError(
+            "This workspace holds your own reviews, and the demo would mix synthetic ones with them. "
+            "Set WHYTREE_WORKSPACE to another folder, with NEO4J_URI unset."
+        )
+    state.write_state(database, DEMO_MARK, "synthetic restaurants")
+    with TemporaryDirectory() as name:
+        sample.write(folder := Path(name))
+        request = LoadRequest(
+            folder / "reviews.csv", items=folder / "items.jsonl", taxonomy=folder / "taxonomy.tsv"
+        )
+        loaded = load(workspace, request, progress)
+    if loaded.new or loaded.replaced or not state.active_model(database):
+        train(workspace, TrainOptions(), progress)
+    pairs = [(user, sample.restaurant) for user in (sample.broad_diner, sample.narrow_diner, None)]
+    return list(explain_pairs(workspace, pairs, ExplainOptions(quotes=1)))
