@@ -1,12 +1,13 @@
 """Fetching articles from a MediaWiki's Action API, one request at a time."""
 
 import json
-import time
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
+from time import sleep
 from typing import Any
+from urllib.parse import urlencode
 
 import httpx
 from pydantic import BaseModel, Field, ValidationError
@@ -18,6 +19,7 @@ from loaders.progress import Progress, silent
 from loaders.wikitext import Site, count_words
 
 TITLES_PER_REQUEST = 50
+ADDRESS_LENGTH = 7000
 ATTEMPTS = 6
 FIRST_WAIT_SECONDS = 0.5
 BYTES_PER_WORD = 8
@@ -138,6 +140,8 @@ class Wiki:
                     parts[page.title].append(page)
                     targets |= {each.title: page.title for each in page.redirects if each.ns == 0}
         ends = {title: end_of(spelling.get(title, title), targets) for title in asked}
+        # Kept like a redirect, a spelling that the wiki corrected need not be asked for again.
+        targets |= {title: spelling[title] for title in asked if title in spelling and ends[title] in parts}
         return Fetched(
             [_joined(title, pieces) for title, pieces in parts.items()],
             [Redirect(title, target) for title, target in targets.items() if title not in parts],
@@ -176,17 +180,16 @@ class Wiki:
                 if attempt == ATTEMPTS or seconds > limits.WIKI_WAIT_SECONDS:
                     raise UnavailableError(f"{self.address} does not answer now ({busy}). {RESUME}") from busy
                 self._progress(f"Waiting for the wiki ({busy})", 0, None)
-                time.sleep(seconds)
+                sleep(seconds)
 
     def _request(self, parameters: Mapping[str, str | int]) -> _Reply:
-        address = self._api.copy_merge_params(parameters)
         # Fifty long titles are more than servers allow in an address.
-        too_long = len(address.query) > 7000
+        too_long = len(urlencode(parameters)) > ADDRESS_LENGTH
         try:
             with (
                 self._client.stream("POST", self._api, data=parameters)
                 if too_long
-                else self._client.stream("GET", address)
+                else self._client.stream("GET", self._api.copy_merge_params(parameters))
             ) as response:
                 retry_after = response.headers.get("Retry-After", "")
                 self._check_status(response, retry_after)
