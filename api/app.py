@@ -22,6 +22,8 @@ from workflows.workspace import Workspace
 
 TOPICS = [
     "explanations",
+    "recommendations",
+    "feedback",
     "users",
     "live",
     "tree",

@@ -15,7 +15,7 @@ from ranking.ensemble import z_scores
 from ranking.product_history import LIKED, Activity, Purchases
 from ranking.product_index import ProductIndex
 from ranking.product_indexing import Content, build_index
-from ranking.product_metrics import METRICS
+from ranking.product_metrics import METRICS, STATED
 from ranking.product_presets import USUAL_WEIGHTS
 from ranking.product_ranker import Reviews, measure
 from ranking.product_shortlist import SHORTLIST, shortlists
@@ -101,7 +101,7 @@ def _metrics_with_data(index: ProductIndex) -> list[str]:
         "similar_reviews": worded,
         "your_words": worded,
         "interest_match": index.praise.nnz > 0,
-        "stated_interests": False,  # measured only for a user who has some
+        STATED: False,  # measured only for a user who has some
     }
     return [name for name in METRICS if has_data.get(name, True)]
 
@@ -137,7 +137,7 @@ def _lessons(
     users: np.ndarray,
 ) -> list[Lesson]:
     # An item whose every row is held out could not have been recommended.
-    allowed = index.customers[:-1] > 0
+    allowed = index.customers > 0
     held_out = held_out.select((held_out.liking >= LIKED) & allowed[held_out.item])
     starts = row_starts(held_out.user, held_out.user_count)
     shoppers = kept.shoppers(users)

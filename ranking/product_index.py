@@ -10,7 +10,8 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
-from concepts.records import Catalogue
+SOURCE_DAMPING, TARGET_DAMPING = 0.5, 0.2
+"""The powers of their popularity by which a link from one item to another is divided."""
 
 BROAD_TASTES = 16
 """The leading directions of `audience`, which tell apart the shop's few large groups of customers."""
@@ -43,45 +44,35 @@ class Labels:
 
 @dataclass(frozen=True)
 class ProductIndex:
-    """Dense arrays end with a blank row, which stands for any item or user newer than the model."""
+    """`user_words` ends with a blank row, which stands for any user newer than the model."""
 
-    customers: np.ndarray  # [items + 1], how many reviewed or bought it
-    recent_customers: np.ndarray  # [items + 1], the same with the older ones fading
+    customers: np.ndarray  # [items], how many reviewed or bought it
+    recent_customers: np.ndarray  # [items], the same with the older ones fading
     co_reviewed: sparse.csr_array  # [items, items], each item's nearest neighbours
     together: np.ndarray  # for each entry of `co_reviewed`, the part from customers who had both at one time
-    audience: np.ndarray  # [items + 1, directions], length one
-    item_words: np.ndarray  # [items + 1, directions], length one
+    new_links: sparse.csr_array  # the same to and from the items that are newer than the model
+    audience: np.ndarray  # [items, directions], length one
+    item_words: np.ndarray  # [items, directions], length one
     user_words: np.ndarray  # [users + 1, directions]
     period_starts: np.ndarray  # Unix seconds; each period holds an equal share of the shop's activity
-    season: np.ndarray  # [items + 1, periods], the item's activity around each period; 1 is its average
+    season: np.ndarray  # [items, periods], the item's activity around each period; 1 is its average
     praise: sparse.csr_array  # [concepts, items], praise less criticism of the concept itself
     names: Labels
     categories: Labels
 
     @property
-    def trained_items(self) -> int:
-        return len(self.customers) - 1
-
-    @property
     def item_count(self) -> int:
-        return self.names.rows.shape[0]
+        return len(self.customers)
 
     @cached_property
     def broad_taste(self) -> np.ndarray:
         return unit_rows(self.audience[:, :BROAD_TASTES])
 
-    def dense_rows(self, items: np.ndarray) -> np.ndarray:
-        return np.minimum(items, self.trained_items)
-
-    def with_newcomers(self, newcomers: Catalogue) -> Self:
-        """Items newer than the model take the next numbers, and are known by name and category."""
-        if not newcomers.names:
-            return self
-        return replace(
-            self,
-            names=self.names.extended([name_words(name) for name in newcomers.names]),
-            categories=self.categories.extended(newcomers.categories),
-        )
+    def likeness(self, items: np.ndarray) -> np.ndarray:
+        """[items, items], from 0 to 1: by customers, by name or by category, whichever is closest."""
+        by_labels = [labels.rows[items] for labels in (self.names, self.categories)]
+        cosines = [(rows @ rows.T).toarray() for rows in by_labels]
+        return np.max([*cosines, self.audience[items] @ self.audience[items].T], axis=0).clip(0, 1)
 
     def to_arrays(self) -> dict[str, np.ndarray]:
         return _flattened(self)

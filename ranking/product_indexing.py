@@ -12,7 +12,16 @@ from sklearn.utils.extmath import randomized_svd
 from concepts.records import Catalogue, Corpus, row_starts
 from gnn.kernels import kernel
 from ranking.product_history import Activity
-from ranking.product_index import Labels, ProductIndex, name_words, scaled, unit_rows, unit_sparse_rows
+from ranking.product_index import (
+    SOURCE_DAMPING,
+    TARGET_DAMPING,
+    Labels,
+    ProductIndex,
+    name_words,
+    scaled,
+    unit_rows,
+    unit_sparse_rows,
+)
 
 NEIGHBOURS = 300
 WINDOW = 100  # of a heavy user's items, only this many before and after one in time are its neighbours
@@ -52,9 +61,9 @@ class Content:
 
 
 def build_index(activity: Activity, content: Content, seed: int) -> ProductIndex:
-    customers = np.bincount(activity.item, minlength=activity.item_count + 1).astype(np.float32)
+    customers = np.bincount(activity.item, minlength=activity.item_count).astype(np.float32)
     basket = np.bincount(activity.user, minlength=activity.user_count).astype(np.float32)
-    co_reviewed, together = _neighbours(activity, customers[:-1], basket)
+    co_reviewed, together = _neighbours(activity, customers, basket)
     item_reviews = _reviews_of(activity.item, activity.item_count, activity, content)
     user_reviews = _reviews_of(activity.user, activity.user_count, activity, content)
     item_words, user_words = _word_vectors(item_reviews @ content.words, user_reviews @ content.words, seed)
@@ -64,7 +73,8 @@ def build_index(activity: Activity, content: Content, seed: int) -> ProductIndex
         recent_customers=recent_customers,
         co_reviewed=co_reviewed,
         together=together,
-        audience=_audiences(activity, customers[:-1], basket, seed),
+        new_links=sparse.csr_array(co_reviewed.shape, dtype=np.float32),
+        audience=_audiences(activity, customers, basket, seed),
         item_words=item_words,
         user_words=user_words,
         period_starts=period_starts,
@@ -90,8 +100,8 @@ def _directions(matrix: sparse.csr_array, most: int, seed: int) -> tuple[np.ndar
     return strengths, directions.T
 
 
-def _with_blank_row(vectors: np.ndarray) -> np.ndarray:
-    return np.ascontiguousarray(np.pad(vectors, ((0, 1), (0, 0))), np.float32)
+def _compact(vectors: np.ndarray) -> np.ndarray:
+    return np.ascontiguousarray(vectors, np.float32)
 
 
 def _audiences(activity: Activity, customers: np.ndarray, basket: np.ndarray, seed: int) -> np.ndarray:
@@ -101,7 +111,7 @@ def _audiences(activity: Activity, customers: np.ndarray, basket: np.ndarray, se
     shape = (activity.user_count, activity.item_count)
     had = sparse.csr_array((weight, (activity.user, activity.item)), shape)
     strengths, directions = _directions(had, AUDIENCE_DIRECTIONS, seed)
-    return _with_blank_row(unit_rows(directions * strengths))
+    return _compact(unit_rows(directions * strengths))
 
 
 def _word_vectors(
@@ -111,7 +121,7 @@ def _word_vectors(
     rarity = np.log((items.shape[0] + 1) / (np.bincount(items.indices, minlength=items.shape[1]) + 1))
     items, users = (unit_sparse_rows(scaled(counts.log1p(), columns=rarity)) for counts in (items, users))
     _, directions = _directions(items, WORD_DIRECTIONS, seed)
-    return _with_blank_row(unit_rows(items @ directions)), _with_blank_row(users @ directions)
+    return _compact(unit_rows(items @ directions)), _compact(np.pad(users @ directions, ((0, 1), (0, 0))))
 
 
 def _seasons(activity: Activity) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -121,7 +131,7 @@ def _seasons(activity: Activity) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     are treated alike.
     """
     item, time = activity.item[activity.time != 0], activity.time[activity.time != 0]
-    rows = activity.item_count + 1
+    rows = activity.item_count
     if len(np.unique(time)) < 2:
         return np.zeros(0, np.int64), np.ones((rows, 0), np.float32), np.zeros(rows, np.float32)
     starts = np.unique(np.quantile(time, np.arange(PERIODS) / PERIODS, method="lower"))
@@ -150,8 +160,8 @@ def _neighbours(
         row_starts(user, activity.user_count),
         by_item,
         row_starts(item[by_item], activity.item_count),
-        (customers + 1) ** -0.5,
-        (customers + 1) ** -0.2,
+        (customers + 1) ** -SOURCE_DAMPING,
+        (customers + 1) ** -TARGET_DAMPING,
         int(np.minimum(reach, NEIGHBOURS).sum()),
     )
     return sparse.csr_array((shared, neighbour, starts), (activity.item_count,) * 2), together

@@ -21,31 +21,24 @@ class Comparison:
     rating_counts: np.ndarray  # [candidates, five steps of the scale]
     predicted_rating: np.ndarray
     interest_match: np.ndarray
-    stated_interests: np.ndarray
+    stated_parts: np.ndarray  # [candidates, the shopper's stated interests]
     leads: dict[str, np.ndarray] = field(default_factory=dict)
     """For the metrics that add up over the shopper's items, each one's part: [own items, candidates]."""
 
     @cached_property
-    def own_rows(self) -> np.ndarray:
-        return self.index.dense_rows(self.shopper.items)
-
-    @cached_property
-    def rows(self) -> np.ndarray:
-        return self.index.dense_rows(self.candidates)
-
-    @cached_property
     def links(self) -> np.ndarray:
         """[shared customers or together, own items, candidates]."""
-        table = self.index.co_reviewed
+        old, new = self.index.co_reviewed, self.index.new_links
         sides = self.shopper.items.astype(np.int64), self.candidates
-        return _look_up(table.indptr, table.indices, table.data, self.index.together, *sides)
+        found = _look_up(old.indptr, old.indices, old.data, self.index.together, *sides)
+        return found + _look_up(new.indptr, new.indices, new.data, new.data / 2, *sides) if new.nnz else found
 
     @cached_property
     def candidate_words(self) -> np.ndarray:
-        return self.index.item_words[self.rows]
+        return self.index.item_words[self.candidates]
 
     def cosines(self, vectors: np.ndarray) -> np.ndarray:
-        return np.maximum(vectors[self.own_rows] @ vectors[self.rows].T, 0)
+        return np.maximum(vectors[self.shopper.items] @ vectors[self.candidates].T, 0)
 
     def overlaps(self, labels: Labels) -> np.ndarray:
         rows = labels.rows
@@ -70,6 +63,7 @@ class ProductMetric:
 
 
 METRICS: dict[str, ProductMetric] = {}
+STATED = "stated_interests"
 
 
 def metric(label: str, description: str) -> Callable[[Callable[[Comparison], np.ndarray]], None]:
@@ -112,7 +106,9 @@ def shared_categories(pair: Comparison) -> np.ndarray:
 
 @metric("Similar reviews", "Its reviews talk of the same things as the reviews of your items")
 def similar_reviews(pair: Comparison) -> np.ndarray:
-    return pair.averaged("similar_reviews", pair.index.item_words[pair.own_rows] @ pair.candidate_words.T)
+    return pair.averaged(
+        "similar_reviews", pair.index.item_words[pair.shopper.items] @ pair.candidate_words.T
+    )
 
 
 @metric("Your words", "Its reviews talk of the things that you write about")
@@ -127,7 +123,7 @@ def interest_match(pair: Comparison) -> np.ndarray:
 
 @metric("Stated interests", "It is praised on the interests turned up, and not on those turned down")
 def stated_interests(pair: Comparison) -> np.ndarray:
-    return pair.stated_interests
+    return pair.stated_parts.sum(axis=1)
 
 
 @metric("Predicted rating", "The rating that the model expects from you")
@@ -142,12 +138,12 @@ def approval(pair: Comparison) -> np.ndarray:
 
 @metric("Popularity", "How many people reviewed or bought it, as a logarithm")
 def popularity(pair: Comparison) -> np.ndarray:
-    return np.log1p(np.maximum(pair.index.customers[pair.rows], pair.rating_counts.sum(axis=1)))
+    return np.log1p(np.maximum(pair.index.customers[pair.candidates], pair.rating_counts.sum(axis=1)))
 
 
 @metric("Trending", "How many people reviewed or bought it lately, as a logarithm")
 def trending(pair: Comparison) -> np.ndarray:
-    return np.log1p(pair.index.recent_customers[pair.rows])
+    return np.log1p(pair.index.recent_customers[pair.candidates])
 
 
 @metric("Same period", "It was in demand at the times when you were shopping")
@@ -156,7 +152,9 @@ def same_period(pair: Comparison) -> np.ndarray:
     if len(starts) == 0 or len(times) == 0:
         return np.zeros(len(pair.candidates))
     period = np.searchsorted(starts[1:], times, side="right")
-    return np.log(pair.index.season[pair.rows] @ (np.bincount(period, minlength=len(starts)) / len(times)))
+    return np.log(
+        pair.index.season[pair.candidates] @ (np.bincount(period, minlength=len(starts)) / len(times))
+    )
 
 
 @kernel

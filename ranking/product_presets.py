@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from ranking.ensemble import Preset
+from ranking.product_metrics import STATED
 
 USUAL_WEIGHTS = {
     "co_reviewed": 0.15,
@@ -22,17 +23,17 @@ USUAL_WEIGHTS = {
 }
 """Where learning starts, and where it stays when a shop has too few rows to learn from."""
 
-STATED_WEIGHT = 0.6
+STATED_WEIGHT = 0.4
 """The weight of a doubled or halved interest. There is no history of such wishes to learn it from."""
 
-FALLBACK = "popular"
+FALLBACK, ALIKE = "popular", "alike"
 
 _LEARNED = {
     "default": "Learned from this shop's own history: what its customers had, given their other items",
     "next": "Learned from this shop's latest activity: what its customers went on to review or buy",
 }
 _FIXED = {
-    "alike": (
+    ALIKE: (
         "Likeness to the given items, whoever asks",
         {
             "co_reviewed": 0.2,
@@ -68,7 +69,7 @@ def presets_of(metrics: Collection[str], learned: Mapping[str, Mapping[str, floa
     return {
         name: Preset(
             description,
-            {metric: weights.get(metric, 0.0) for metric in metrics} | {"stated_interests": STATED_WEIGHT},
+            {metric: weights.get(metric, 0.0) for metric in metrics} | {STATED: STATED_WEIGHT},
             "z-score",
         )
         for name, (description, weights) in chosen.items()

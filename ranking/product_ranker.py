@@ -12,7 +12,7 @@ from explain.scorer import Scorer
 from ranking.ensemble import rank
 from ranking.product_history import Activity, Purchases, Shopper
 from ranking.product_index import ProductIndex
-from ranking.product_metrics import METRICS, Comparison
+from ranking.product_metrics import METRICS, STATED, Comparison
 from ranking.product_presets import presets_of
 from ranking.product_shortlist import SHORTLIST, lean_of, praise_strength, shortlists
 
@@ -52,6 +52,10 @@ class Measured:
     values: dict[str, np.ndarray]  # each metric's raw values, [candidates]
 
 
+def metrics_for(shopper: Shopper, metrics: Sequence[str]) -> Sequence[str]:
+    return [*metrics, STATED] if shopper.interests else metrics
+
+
 def measure(
     index: ProductIndex,
     metrics: Sequence[str],
@@ -70,11 +74,11 @@ def measure(
         for shopper, own, end in zip(shoppers[part], candidates[part], np.cumsum(lengths), strict=True):
             span = slice(end - len(own), end)
             rows = item_rows[span]
-            stated = reviews.stated_parts(rows, shopper.interests).sum(axis=1)
+            stated = reviews.stated_parts(rows, shopper.interests)
             comparison = Comparison(
                 index, shopper, own, reviews.rating_counts[rows], ratings[span], matches[span], stated
             )
-            names = [*metrics, "stated_interests"] if shopper.interests else metrics
+            names = metrics_for(shopper, metrics)
             yield Measured(comparison, {name: METRICS[name].measure(comparison) for name in names})
 
 

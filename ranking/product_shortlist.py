@@ -1,6 +1,6 @@
 """The first pass: a cheap score over every allowed item picks the few that all metrics then measure."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from scipy import sparse
@@ -22,13 +22,21 @@ def shortlists(
     index: ProductIndex, tree: ConceptTree, shoppers: Sequence[Shopper], allowed: np.ndarray, size: int
 ) -> list[np.ndarray]:
     """For each shopper, up to `size` allowed items that are not barred to them, ascending."""
-    popularity = np.where(
-        allowed, np.log1p(index.customers[index.dense_rows(np.arange(len(allowed)))]), -np.inf
-    )
+    lists = []
+    for score in first_pass(index, tree, shoppers, allowed):
+        best = best_first(score, size)
+        lists.append(np.sort(best[np.isfinite(score[best])]))
+    return lists
+
+
+def first_pass(
+    index: ProductIndex, tree: ConceptTree, shoppers: Sequence[Shopper], allowed: np.ndarray
+) -> Iterator[np.ndarray]:
+    """Each shopper's score for every item: minus infinity for one that cannot be shown."""
+    popularity = np.where(allowed, np.log1p(index.customers), -np.inf)
     prior = (0.3 * popularity).astype(np.float32)
     prior[best_first(popularity, STAPLES)] += 100
     step = CELLS // len(allowed) + 1
-    lists = []
     for start in range(0, len(shoppers), step):
         part = shoppers[start : start + step]
         for shopper, score in zip(part, _affinities(index, part), strict=True):
@@ -39,9 +47,7 @@ def shortlists(
                 leaning[np.isinf(score[: len(leaning)])] = 0
                 best = best_first(leaning, 2 * STAPLES)
                 score[best[leaning[best] > 0]] += 100
-            best = best_first(score, size)
-            lists.append(np.sort(best[np.isfinite(score[best])]))
-    return lists
+            yield score
 
 
 def lean_of(multiplier: float) -> float:
@@ -57,7 +63,10 @@ def praise_strength(net_praise: np.ndarray, reviews: np.ndarray) -> np.ndarray:
 def _stated_praise(index: ProductIndex, tree: ConceptTree, interests: dict[int, float]) -> np.ndarray:
     return sum(
         lean_of(multiplier)
-        * praise_strength(index.praise[tree.first[concept] : concept + 1].sum(axis=0), index.customers[:-1])
+        * praise_strength(
+            index.praise[tree.first[concept] : concept + 1].sum(axis=0),
+            index.customers[: index.praise.shape[1]],
+        )
         for concept, multiplier in interests.items()
     )
 
@@ -68,11 +77,10 @@ def _affinities(index: ProductIndex, shoppers: Sequence[Shopper]) -> np.ndarray:
     items = np.concatenate([shopper.items for shopper in shoppers])
     shares = np.concatenate([shopper.liking / shopper.liking.sum() for shopper in shoppers])
     history = sparse.csr_array((shares, items, starts), (len(shoppers), index.item_count))
-    trained = history[:, : index.trained_items]
-
-    score = np.zeros(history.shape, np.float32)
-    score[:, : index.trained_items] = (2 * (trained @ index.audience[:-1])) @ index.audience[:-1].T
-    _add_relative(score, trained @ index.co_reviewed, 1.0)
+    score = (2 * (history @ index.audience)) @ index.audience.T
+    links = history[:, : index.co_reviewed.shape[0]] @ index.co_reviewed
+    links.resize(history.shape)
+    _add_relative(score, links + history @ index.new_links, 1.0)
     _add_relative(score, _sharing(history, index.names), 1.0)
     _add_relative(score, _sharing(history, index.categories), 0.3)
     return score

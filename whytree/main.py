@@ -15,6 +15,8 @@ TOPICS = [
     "load",
     "train",
     "explain",
+    "recommend",
+    "feedback",
     "users",
     "database",
     "tree",
