@@ -74,7 +74,7 @@ class Edits:
         if (signed := self.signed) is None:
             return draft
         for id, edit in self.by_concept.items():
-            for needed in filter(None, [edit.parent, edit.merge_into, edit.added and id]):
+            for needed in filter(None, [edit.parent, edit.merge_into, id if edit.added else ""]):
                 while needed not in draft.names:
                     draft.add(needed, signed.names[needed], signed.parents[needed])
                     needed = signed.parents[needed]

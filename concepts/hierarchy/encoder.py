@@ -40,7 +40,7 @@ class Encoder:
         batch, so batches are also made in sorted order: the order of `texts` then leaves no trace.
         """
         tokens = {text: self._tokenizer.encode(text).ids for text in set(texts)}
-        vectors = {}
+        vectors: dict[str, np.ndarray] = {}
         in_order = sorted(tokens, key=lambda text: (len(tokens[text]), text))
         for _, alike in groupby(in_order, key=lambda text: len(tokens[text])):
             same_length = list(alike)

@@ -1,95 +1,112 @@
-"""What speaks for putting a term under each shopper's concept. Every measure is [terms, concepts]."""
+"""What speaks for putting a term under each shopper's concept, in log-odds.
+
+The weights are rounded from a softmax regression on the model-labelled parents of three data sets.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import log_softmax, logsumexp
 
-from concepts.hierarchy.encoder import Encoder, unit_length
+from concepts.hierarchy.descriptions import Descriptions
+from concepts.hierarchy.encoder import unit_length
+from concepts.hierarchy.readings import Reading
 from concepts.hierarchy.shopper_concepts import ShopperConcept, name_key
-from concepts.hierarchy.term_use import TermUse, shorter_phrases
-from concepts.hierarchy.wordnet import Nouns, Sense
+from concepts.hierarchy.term_use import TermUse
 
-MOST_SENSES = 8
-LATER_SENSE_DECAY = 0.7
-NEAREST_SOFTNESS = 0.08
+LISTED = 4.0
+WORD_TO_EXAMPLE, WORD_TO_NAME = 5.0, 1.5
+SENSE_TO_EXAMPLE, SENSE_TO_CENTRE = 6.5, 4.5
+CONTEXT_TO_CENTRE = 6.0
+QUALIFIED_TO_CENTRE = 5.0
+HYPERNYM = 3.0
+HYPERNYM_ALONE = 14.0  # in place of all that the embeddings would have said
+SENSE_FITS_CORPUS = 15.0
+LATER_SENSE = 1.2
+TOPIC_TERMS = 100
+QUALIFIERS, QUALIFIER_REMOVED = 2, 0.5
+# Reading passages and senses is most of the cost, so rarer terms are judged by their words and WordNet.
+STUDIED_TERMS = 800
 
 
 @dataclass(frozen=True)
-class Reading:
-    """One WordNet sense of a term, and the shopper's concept that it falls under."""
-
-    sense: Sense
-    rank: int
-    concept: int
-    kinds: tuple[str, ...]  # the sense's hypernyms on the way there, nearest first
+class Evidence:
+    scores: np.ndarray  # [terms, concepts]
+    by_reading: list[np.ndarray]  # for each term, [its readings, concepts]
+    vectors: np.ndarray  # [terms, dimensions], which are none without the embedding model
 
 
-def listed_as_example(terms: Sequence[str], concepts: Sequence[ShopperConcept]) -> np.ndarray:
-    listed = np.zeros((len(terms), len(concepts)), np.float32)
-    for column, concept in enumerate(concepts):
-        keys = {concept.id, *map(name_key, concept.examples)}
-        listed[:, column] = [term in keys for term in terms]
-    return listed
+def listed(terms: Sequence[str], concepts: Sequence[ShopperConcept]) -> np.ndarray:
+    keys = [{concept.id, *map(name_key, concept.examples)} for concept in concepts]
+    return LISTED * np.array([[term in known for known in keys] for term in terms], np.float32)
 
 
-class Descriptions:
-    """The concepts' names and examples as vectors."""
-
-    def __init__(self, concepts: Sequence[ShopperConcept], encoder: Encoder) -> None:
-        phrases = [(concept.name, *concept.examples) for concept in concepts]
-        self._starts = np.cumsum([0, *map(len, phrases[:-1])])
-        vectors = encoder([phrase for described in phrases for phrase in described])
-        self._mean = vectors.mean(axis=0)
-        self._vectors = self.centred(vectors)
-        self.centres = unit_length(np.add.reduceat(self._vectors, self._starts))
-
-    def centred(self, vectors: np.ndarray) -> np.ndarray:
-        """Without what all short phrases have in common."""
-        return unit_length(vectors - self._mean)
-
-    def nearest_example(self, vectors: np.ndarray) -> np.ndarray:
-        """A soft maximum of the cosines with each concept's examples."""
-        closeness = np.exp(vectors @ self._vectors.T / NEAREST_SOFTNESS)
-        return NEAREST_SOFTNESS * np.log(np.add.reduceat(closeness, self._starts, axis=1))
+def from_wordnet(readings: Sequence[Sequence[Reading]], concepts: int) -> Evidence:
+    by_reading = [
+        HYPERNYM_ALONE * _leads_to(of_term, concepts) + _by_rank(of_term)[:, None] for of_term in readings
+    ]
+    scores = np.array([fits.max(axis=0, initial=0) for fits in by_reading])
+    return Evidence(scores, by_reading, np.zeros((len(readings), 0)))
 
 
-def context_vectors(uses: Sequence[TermUse], encoder: Encoder) -> np.ndarray:
-    """What the passages around each term are about, beyond what all the passages are about."""
-    owner = np.repeat(np.arange(len(uses)), [len(use.contexts) for use in uses])
-    passages = encoder([context for use in uses for context in use.contexts])
-    vectors = np.zeros((len(uses), passages.shape[1]), np.float32)
-    if len(passages):
-        np.add.at(vectors, owner, passages - passages.mean(axis=0))
-    return unit_length(vectors)
+def from_embeddings(
+    uses: Sequence[TermUse], readings: Sequence[Sequence[Reading]], descriptions: Descriptions
+) -> Evidence:
+    """The most mentioned terms come first.
+
+    A sense counts as far as its paraphrase is like the term's passages and the corpus's other terms.
+    """
+    words = descriptions.vectors([use.term for use in uses])
+    topic = unit_length(np.sqrt([use.mentions for use in uses[:TOPIC_TERMS]]) @ words[:TOPIC_TERMS])
+    passages = _vectors_by_term([use.contexts for use in uses], descriptions)
+    senses = _vectors_by_term([[each.paraphrase for each in of_term] for of_term in readings], descriptions)
+
+    scores = WORD_TO_EXAMPLE * descriptions.to_nearest_example(words)
+    scores += WORD_TO_NAME * descriptions.to_name(words)
+    scores += QUALIFIED_TO_CENTRE * descriptions.to_centre(_qualified(uses, words, scores, descriptions))
+    by_reading = []
+    for row, (word, of_term) in enumerate(zip(words, readings, strict=True)):
+        context = unit_length(passages[row].sum(axis=0)) if len(passages[row]) else word
+        meanings = senses[row] if len(senses[row]) else word[None]
+        fits = SENSE_TO_EXAMPLE * descriptions.to_nearest_example(meanings)
+        fits += SENSE_TO_CENTRE * descriptions.to_centre(meanings)
+        if of_term:
+            chances = log_softmax(SENSE_FITS_CORPUS * meanings @ (context + topic) + _by_rank(of_term))
+            fits = fits + HYPERNYM * _leads_to(of_term, fits.shape[1]) + chances[:, None]
+        by_reading.append(fits[: len(of_term)])
+        scores[row] += logsumexp(fits, axis=0) + CONTEXT_TO_CENTRE * descriptions.to_centre(context)
+    return Evidence(scores, by_reading, words)
 
 
-def wordnet_readings(
-    terms: Sequence[str], concepts: Sequence[ShopperConcept], nouns: Nouns
-) -> list[list[Reading]]:
-    """Each term's senses that lead up to a concept. A compound that WordNet lacks has those of its head."""
-    anchors = {
-        nouns.numbered(sense).offset: column for column, c in enumerate(concepts) for sense in c.senses
-    }
-
-    def reading(sense: Sense, rank: int) -> Reading | None:
-        kinds: list[str] = []
-        for step in nouns.lineage(sense):
-            kinds += [word for above in step for word in above.words]
-            if columns := [anchors[above.offset] for above in step if above.offset in anchors]:
-                return Reading(sense, rank, columns[0], tuple(kinds))
-        return None
-
-    def readings(term: str) -> list[Reading]:
-        senses = next(filter(None, map(nouns.senses, [term, *shorter_phrases(term)])), [])
-        return [found for rank, sense in enumerate(senses[:MOST_SENSES]) if (found := reading(sense, rank))]
-
-    return [readings(term) for term in terms]
+def _qualified(
+    uses: Sequence[TermUse], words: np.ndarray, scores: np.ndarray, descriptions: Descriptions
+) -> np.ndarray:
+    """Each term after the corpus's commonest trade words, as in "guitar neck", less those words."""
+    of_a_trade = np.flatnonzero(descriptions.is_trade[scores.argmax(axis=1)])[:QUALIFIERS]
+    phrases = [[f"{uses[row].term} {use.term}" for row in of_a_trade] for use in uses]
+    vectors = _vectors_by_term(phrases, descriptions)
+    qualifiers = QUALIFIER_REMOVED * words[of_a_trade].sum(axis=0)
+    return unit_length(
+        np.array(
+            [
+                each.sum(axis=0) - qualifiers if len(each) else word
+                for each, word in zip(vectors, words, strict=True)
+            ]
+        )
+    )
 
 
-def wordnet_support(readings: Sequence[Sequence[Reading]], concepts: int) -> np.ndarray:
-    support = np.zeros((len(readings), concepts), np.float32)
-    for row, of_term in enumerate(readings):
-        for reading in reversed(of_term):
-            support[row, reading.concept] = LATER_SENSE_DECAY**reading.rank
-    return support
+def _vectors_by_term(texts: Sequence[Sequence[str]], descriptions: Descriptions) -> list[np.ndarray]:
+    studied = [of_term if row < STUDIED_TERMS else () for row, of_term in enumerate(texts)]
+    vectors = descriptions.vectors([text for of_term in studied for text in of_term])
+    return np.split(vectors, np.cumsum([len(of_term) for of_term in studied[:-1]], dtype=int))
+
+
+def _leads_to(readings: Sequence[Reading], concepts: int) -> np.ndarray:
+    reached = np.array([-1 if reading.concept is None else reading.concept for reading in readings])
+    return reached[:, None] == np.arange(concepts)
+
+
+def _by_rank(readings: Sequence[Reading]) -> np.ndarray:
+    return -LATER_SENSE * np.log1p([reading.rank for reading in readings])

@@ -12,10 +12,13 @@ class ShopperConcept:
     id: str
     name: str
     parent: str | None
-    branch: str  # the id of the top concept above it, or its own
-    universal: bool  # whether it applies to any shop, not to one trade
+    trade: str | None  # None when it applies to any shop
     examples: tuple[str, ...]
     senses: tuple[str, ...]  # WordNet's, as lemma#number
+
+
+ShopperConcepts = dict[str, ShopperConcept]
+"""By id, each before those beneath it."""
 
 
 def name_key(name: str) -> str:
@@ -25,23 +28,21 @@ def name_key(name: str) -> str:
 
 
 @cache
-def shopper_concepts() -> dict[str, ShopperConcept]:
+def shopper_concepts() -> ShopperConcepts:
     concepts = {}
+    above: list[ShopperConcept] = []
     for line in files(__package__).joinpath("shopper_concepts.txt").read_text("utf-8").splitlines():
         if not line or line.startswith("#"):
             continue
-        name, _, description = line.lstrip("* ").partition(": ")
+        del above[(len(line) - len(line.lstrip())) // 2 :]
+        name, _, description = line.lstrip("+ ").partition(": ")
         examples, _, senses = description.partition(" | ")
-        id, is_top = name_key(name), not line.startswith(" ")
-        if is_top:
-            branch, universal = id, line.startswith("*")
+        id = name_key(name)
+        parent, trade = (above[-1].id, above[-1].trade) if above else (None, None)
+        if line.lstrip().startswith("+"):
+            trade = id
         concepts[id] = ShopperConcept(
-            id,
-            name,
-            None if is_top else branch,
-            branch,
-            universal,
-            tuple(examples.split(", ")),
-            tuple(senses.split()),
+            id, name, parent, trade, tuple(examples.split(", ")), tuple(senses.split())
         )
+        above.append(concepts[id])
     return concepts

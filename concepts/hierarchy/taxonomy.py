@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from concepts.hierarchy.outline import Outline
 from concepts.hierarchy.shopper_concepts import name_key
+from concepts.hierarchy.term_use import TermUse
 
 ROOT = "everything"
 CONJUNCTION = re.compile(r",? (?:&|and) |, ")
@@ -44,7 +45,21 @@ class KnownConcepts:
         """The concept of that name, in any case or number; of several, the highest."""
         return words if words in self.outline.names else self._named.get(name_key(words))
 
-    def listing(self, terms: Sequence[str]) -> dict[str, str]:
+    def given(self, words: str) -> str | None:
+        """As `named`, among the taxonomy's own concepts."""
+        return self._named.get(name_key(words))
+
+    def take(self, uses: Sequence[TermUse]) -> None:
+        """Give the terms that the taxonomy knows their concepts."""
+        listing = self._listing([use.term for use in uses])
+        for use in uses:
+            if id := self.named(use.term):
+                self.outline.concept_of_term[use.term] = id
+            elif use.term in listing:
+                self.outline.add(use.term, use.name, listing[use.term])
+                self.outline.concept_of_term[use.term] = use.term
+
+    def _listing(self, terms: Sequence[str]) -> dict[str, str]:
         """For each term, the concept whose name lists it, as "Cables & Adapters" does "cable".
 
         Of several, the one among whose relatives the most other terms are found.

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-PASSAGES = 8
+PASSAGES = 4
 CHARACTERS_EACH_SIDE = 60
 WORDS_EACH_SIDE = 5
 WORD = re.compile(r"[^\W\d_][\w'-]*")
