@@ -7,8 +7,10 @@ import numpy as np
 from concepts.records import Tallies
 from concepts.tree import ConceptTree
 from gnn.config import ModelConfig
+from gnn.expectations import Expectations
 from gnn.kernels import kernel
 from gnn.subtrees import (
+    EXPECTED,
     SCORE_LIMIT,
     SIGNALS,
     VALUE,
@@ -42,6 +44,9 @@ class SideEncoder:
         self.weights = {
             name.removeprefix(f"{side}."): arrays[name] for name in arrays if name.startswith(f"{side}.")
         }
+        self._expectations = None
+        if self.of_items and config.reads_counts:
+            self._expectations = Expectations(arrays["expectations.key"], arrays["expectations.lift"])
         self._attention = [
             self.weights[name] for name in ("as_child", "as_self", "to_score", "empty_mass", "all_empty")
         ]
@@ -52,6 +57,8 @@ class SideEncoder:
         signals, evidence, summary = model_inputs(
             subtrees, reviews, self.praise_rate, self.of_items, config.propagation
         )
+        if self._expectations:
+            evidence[:, EXPECTED] = self._expectations.at(number, subtrees)
         shape = len(number), self.views * config.factors
         if config.reads_counts:
             context = evidence @ weights["from_context"]
@@ -69,7 +76,7 @@ class SideEncoder:
         return Encoding(number, subtrees, evidence, summary, values, attention, total_mass, factors, to_views)
 
     def attention_of(self, encoding: Encoding, row: int) -> np.ndarray:
-        """The weight that each concept's parent gives it; 0 under the root, which is no view, or an empty parent."""
+        """The weight that each concept's parent gives it; 0 under the root or an empty parent."""
         nodes = slice(*encoding.subtrees.starts[row : row + 2])
         concept, total = encoding.subtrees.concept[nodes], np.full(len(self.tree), np.inf)
         if self.config.propagation:

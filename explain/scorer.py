@@ -52,7 +52,9 @@ class Scorer:
         self.tree, self.config = tree, ModelConfig(**header["config"])
         self.scale: tuple[float, float] = (header["scale"][0], header["scale"][1])
         # Numba compiles again for arrays that are read-only or strided.
-        self._arrays = {name: np.require(array, requirements="CAW") for name, array in arrays.items()}
+        self._arrays = {
+            name: np.require(array, requirements=["C", "A", "W"]) for name, array in arrays.items()
+        }
         self._user = SideEncoder("user", tree, self.config, self._arrays)
         self._item = SideEncoder("item", tree, self.config, self._arrays)
         self._information = -np.log(arrays["praise_rate"])

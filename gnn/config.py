@@ -45,7 +45,7 @@ class ModelConfig(BaseModel):
     batch_size: int = Field(256, ge=1, le=2**20)
     epochs: int = Field(8, ge=1, le=1000)
     patience: int = Field(3, ge=1, le=1000)
-    epoch_steps: int = Field(30, ge=1, le=10**6)
+    epoch_steps: int = Field(100, ge=1, le=10**6)
     folds: int = Field(10, ge=2, le=100)
     examples: int = Field(400_000, ge=100, le=10**9)
 
@@ -63,7 +63,7 @@ def load_config(path_or_preset: str | None = None, variant: str | None = None) -
     if not isinstance(chosen, str) or chosen not in PRESETS:
         raise InputError(f"There is no variant {chosen!r}. Choose one of {', '.join(PRESETS)}.")
     try:
-        return ModelConfig(**PRESETS[chosen] | options | {"variant": chosen})
+        return ModelConfig.model_validate(PRESETS[chosen] | options | {"variant": chosen})
     except ValidationError as error:
         problems = "; ".join(f"{problem['loc'][0]}: {problem['msg']}" for problem in error.errors())
         raise InputError(

@@ -10,6 +10,7 @@ from concepts.records import Catalogue
 from gnn.batches import Examples, Store
 from gnn.biases import fit_biases
 from gnn.descent import CHECK_BATCH, Schedule, descend
+from gnn.expectations import Expectations, expect_praise
 from gnn.folds import Fold, FoldSide, describe_fold
 from gnn.item_traits import Content, item_content, item_traits
 from gnn.job import Job, Trained
@@ -30,7 +31,8 @@ GPU_BATCH_GROWTH = 16
 
 def train_on_counts(job: Job, catalogue: Catalogue) -> Trained:
     content = item_content(catalogue)
-    folds = _describe_folds(job, content)
+    expectations = expect_praise(job.known, job.tree, content)
+    folds = _describe_folds(job, content, expectations)
     reviews = np.concatenate([fold.reviews for fold in folds])
     statistics = torch.from_numpy(np.concatenate([fold.statistics for fold in folds])).to(job.device)
     rating = torch.from_numpy(job.corpus.rating[reviews]).to(job.device)
@@ -49,7 +51,11 @@ def train_on_counts(job: Job, catalogue: Catalogue) -> Trained:
     )
 
     traits = item_traits(job.known, content, fit_biases(job.known, job.shrinks), job.shrinks)
-    remembered = {f"traits.{name}": torch.from_numpy(array) for name, array in traits._asdict().items()}
+    remembered = {
+        f"{group}.{name}": torch.from_numpy(array)
+        for group, arrays in (("traits", traits._asdict()), ("expectations", expectations._asdict()))
+        for name, array in arrays.items()
+    }
     return Trained(network, head.export() | remembered, predicted, epochs)
 
 
@@ -61,7 +67,7 @@ def count_network(job: Job) -> TreeNetwork:
     return TreeNetwork(user, item, MultiViewRating(view_count(job.tree), job.config), reasons).to(job.device)
 
 
-def _describe_folds(job: Job, content: Content) -> list[Fold]:
+def _describe_folds(job: Job, content: Content, expectations: Expectations) -> list[Fold]:
     """The validation reviews, then as many training folds as it takes to reach `config.examples`."""
     corpus, config = job.corpus, job.config
     places = job.generator.permutation(np.flatnonzero(~job.validation))
@@ -72,11 +78,7 @@ def _describe_folds(job: Job, content: Content) -> list[Fold]:
 
     def describe(which: slice) -> Fold:
         [reviews] = parts[which]
-        given = np.ones(len(corpus.user), bool) if job.refit else ~job.validation
-        given[reviews] = False
-        fold = describe_fold(
-            corpus, corpus.select(given), reviews, job.tree, content, job.shrinks, job.praise_rate, config
-        )
+        fold = describe_fold(job, reviews, content, expectations)
         finished.append(which.start)
         job.progress("Preparing examples", len(finished), len(parts))
         return fold
@@ -110,7 +112,7 @@ def _train_network(
     if job.device.type == "cuda":
         batch_size = max(batch_size, min(GPU_BATCH_GROWTH * batch_size, len(training) // config.epoch_steps))
     # A small corpus is not gone through over and over.
-    steps = min(config.epoch_steps, math.ceil(3 * len(training) / batch_size))
+    steps = min(config.epoch_steps, math.ceil(len(training) / batch_size))
     schedule = Schedule(
         "Learning reasons", config.epochs, steps, batch_size, config.learning_rate, config.patience, 0.05
     )

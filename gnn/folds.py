@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from concepts.records import Corpus, Tallies
-from concepts.tree import ConceptTree
+from concepts.records import Tallies
 from gnn.biases import fit_biases
-from gnn.config import ModelConfig
+from gnn.expectations import Expectations
 from gnn.item_traits import Content, item_traits
+from gnn.job import Job
 from gnn.rating_statistics import item_statistics, pair_statistics, user_histories
-from gnn.subtrees import Inputs, Subtrees, model_inputs, spans, touched_subtrees
+from gnn.subtrees import EXPECTED, Inputs, Subtrees, model_inputs, spans, touched_subtrees
 
 
 class FoldSide(NamedTuple):
@@ -28,18 +28,12 @@ class Fold(NamedTuple):
     items: FoldSide
 
 
-def describe_fold(
-    corpus: Corpus,
-    given: Corpus,
-    reviews: np.ndarray,
-    tree: ConceptTree,
-    content: Content,
-    shrinks: tuple[float, float],
-    praise_rate: np.ndarray,
-    config: ModelConfig,
-) -> Fold:
-    """Describe some reviews of `corpus` as serving would if it knew only `given`."""
-    traits = item_traits(given, content, fit_biases(given, shrinks), shrinks)
+def describe_fold(job: Job, reviews: np.ndarray, content: Content, expectations: Expectations) -> Fold:
+    """Describe some of the job's reviews as serving would if it had never seen them."""
+    others = np.ones_like(job.validation) if job.refit else ~job.validation
+    others[reviews] = False
+    corpus, given = job.corpus, job.corpus.select(others)
+    traits = item_traits(given, content, fit_biases(given, job.shrinks), job.shrinks)
     user, item = corpus.user[reviews].astype(np.int64), corpus.item[reviews].astype(np.int64)
     users, items = given.user_records(), given.item_records()
 
@@ -47,10 +41,12 @@ def describe_fold(
         owner: np.ndarray, tallies: Tallies, counts: np.ndarray, of_items: bool
     ) -> tuple[FoldSide, np.ndarray]:
         distinct, row = np.unique(owner, return_inverse=True)
-        subtrees = touched_subtrees(_rows_of(tallies, distinct), tree)
+        subtrees = touched_subtrees(_rows_of(tallies, distinct), job.tree)
         totals = np.zeros((len(counts), 3), np.int32)
         totals[distinct] = subtrees.totals
-        inputs = model_inputs(subtrees, counts[distinct], praise_rate, of_items, config.propagation)
+        inputs = model_inputs(subtrees, counts[distinct], job.praise_rate, of_items, job.config.propagation)
+        if of_items:
+            inputs.evidence[:, EXPECTED] = expectations.at(distinct, subtrees)
         return FoldSide(row, subtrees, inputs), totals
 
     user_side, user_totals = side(user, users.tallies, np.diff(users.starts), of_items=False)

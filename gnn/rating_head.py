@@ -11,6 +11,10 @@ RIDGE = 1000.0
 class RatingHead(nn.Module):
     """Biases, plus a ridge regression solved in closed form, plus a hidden layer that starts silent."""
 
+    centre: Tensor
+    gain: Tensor
+    linear: Tensor
+
     def __init__(self, statistics: Tensor, rating: Tensor, size: int) -> None:
         super().__init__()
         self.register_buffer("centre", statistics.mean(0))

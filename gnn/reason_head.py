@@ -18,6 +18,9 @@ class ReasonHead(nn.Module):
     smoothed toward everybody's, so that the head is sensible before it has learned anything.
     """
 
+    parent: Tensor
+    described: Tensor
+
     def __init__(
         self, parent: np.ndarray, embeddings: Tensor, praise_rate: np.ndarray, config: ModelConfig
     ) -> None:
@@ -42,7 +45,7 @@ class ReasonHead(nn.Module):
     def forward(
         self, batch: Batch, user_values: Tensor, item_values: Tensor, pairs: Tensor
     ) -> tuple[Tensor, ...]:
-        """The logit of every concept with net praise for the item of each of `pairs`; its pair; its concept."""
+        """The logit, the pair and the concept, for every concept with net praise for a pair's item."""
         users, items, concepts = batch.users, batch.items, len(self.parent)
         place, node, _ = expand_rows(items.starts, batch.item[pairs])
         supported = items.supported.index_select(0, node).nonzero()[:, 0]

@@ -49,7 +49,9 @@ class CountSide(nn.Module):
 
 
 class IdSide(nn.Module):
-    """The paper: factors are embeddings by id, whose explicit half reconstructs the propagated values (Eq. 3)."""
+    """The paper: embeddings by id, whose explicit half reconstructs the propagated values (Eq. 3)."""
+
+    reviews: Tensor
 
     def __init__(
         self,

@@ -19,8 +19,9 @@ MENTIONS, PRAISED, CRITICISED = range(3)
 # Columns of `signals`: the paper's x or y, 1 if mentioned, and mentions (users) or praise (items) a review.
 VALUE, PRESENCE, RATE = range(3)
 SIGNALS = 3
-EVIDENCE = 6
-LIFT = 0  # the column of `evidence` that compares a row's praise with everybody's
+# Two columns of `evidence`: the row's praise against everybody's, and that of alike items (gnn.expectations).
+LIFT, EXPECTED = 0, 8
+EVIDENCE = 9
 SUMMARY = 4
 PRIOR_REVIEWS = 5.0
 SCORE_LIMIT = 8.0  # of attention: exp stays finite, so a softmax needs no pass to find its largest score
@@ -179,4 +180,6 @@ def _describe(
                 evidence[node, 1 + column] = np.log(1.0 + seen[node, column])
             evidence[node, 4] = 3 * seen[node, MENTIONS] / (totals[row, MENTIONS] + 2)
             evidence[node, 5] = 2 * np.log(1 + seen[node, PRAISED] / count)
+            evidence[node, 6] = np.log(1.0 + own[node, MENTIONS])
+            evidence[node, 7] = np.log(1 + own[node, PRAISED] / expected)
     return signals, evidence, summary

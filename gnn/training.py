@@ -101,7 +101,12 @@ def package(job: Job, trained: Trained, scale: tuple[float, float]) -> Fitted:
     tensors = trained.network.export() | trained.extras
     arrays = {name: tensor.detach().cpu().numpy().copy() for name, tensor in tensors.items()}
     arrays["praise_rate"] = job.praise_rate
-    scores = {"rmse": None, "rmse_biases": None, "epochs": trained.epochs, "device": str(job.device)}
+    scores: dict[str, Any] = {
+        "rmse": None,
+        "rmse_biases": None,
+        "epochs": trained.epochs,
+        "device": str(job.device),
+    }
     if job.validation.any():
         asked = job.corpus.select(job.validation)
         biases = fit_biases(job.corpus.select(~job.validation), job.shrinks).predict(asked.user, asked.item)

@@ -7,7 +7,7 @@ from gnn.config import ModelConfig
 
 
 class MultiViewRating(nn.Module):
-    """r_h = u_h . v_h + offset, and r = sum of w_h r_h, with w = softmax(h' ReLU(W1 u + W2 v + W3 I_h + b))."""
+    """r_h = u_h . v_h + offset; r = sum of w_h r_h; w = softmax(h' ReLU(W1 u + W2 v + W3 I_h + b))."""
 
     def __init__(self, views: int, config: ModelConfig) -> None:
         super().__init__()
