@@ -13,10 +13,8 @@ def write_state(target: Database | Transaction, key: str, text: str | None) -> N
     run("MERGE (state:WhytreeState {id: $key}) SET state.value = $text", key=key, text=text)
 
 
-def settle_state(database: Database, key: str, text: str) -> str:
-    """Store the text unless the key has one already, and return the one that holds."""
-    query = "MERGE (state:WhytreeState {id: $key}) ON CREATE SET state.value = $text RETURN state.value"
-    return read_state(database, key) or database.write(query, key=key, text=text)[0][0]
+def drop_state(database: Database, key: str) -> None:
+    database.write("MATCH (state:WhytreeState {id: $key}) DELETE state", key=key)
 
 
 def active_model(database: Database) -> str | None:

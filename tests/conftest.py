@@ -2,16 +2,24 @@
 
 import json
 import os
+import socket
 from contextlib import closing, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from io import StringIO
 from pathlib import Path
+from threading import Thread
 
+import httpx
 import pytest
+import uvicorn
 from hypothesis import settings
 
+from api.app import create_app
+from loaders.progress import silent
 from whytree.main import run
+from workflows.backup import backup, restore
 from workflows.database import reset
+from workflows.demo import prepare_demo
 from workflows.settings import Settings
 from workflows.workspace import Workspace
 
@@ -53,10 +61,67 @@ def running_workspace(own_environment):
         shared.server.stop()
 
 
+@pytest.fixture(scope="session")
+def holding():
+    """What the shared workspace is known to hold."""
+    return set()
+
+
 @pytest.fixture
-def workspace(running_workspace):
+def workspace(running_workspace, holding):
+    """The shared workspace, empty."""
+    holding.clear()
     reset(running_workspace)
     return running_workspace
+
+
+@pytest.fixture(scope="session")
+def demo_backup(running_workspace, holding, tmp_path_factory):
+    reset(running_workspace)
+    prepare_demo(running_workspace, silent)
+    backup(running_workspace, path := tmp_path_factory.mktemp("demo") / "backup.zip")
+    holding.add("demo")
+    return path
+
+
+@pytest.fixture
+def demo(running_workspace, demo_backup, holding):
+    """The shared workspace with the trained demo, for tests that change nothing in it."""
+    if "demo" not in holding:
+        reset(running_workspace)
+        restore(running_workspace, demo_backup)
+        holding.add("demo")
+    return running_workspace
+
+
+@pytest.fixture
+def own_demo(demo, holding):
+    """The same, for a test that changes it. The next test pays a few seconds for a fresh copy."""
+    holding.clear()
+    return demo
+
+
+@pytest.fixture(scope="session")
+def api_url(running_workspace):
+    """A real server over the shared workspace."""
+    server = uvicorn.Server(uvicorn.Config(create_app(), log_config=None))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        thread = Thread(target=server.run, args=([listener],))
+        thread.start()
+        yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        server.should_exit = True
+        thread.join()
+
+
+@pytest.fixture(scope="session")
+def api(api_url):
+    with httpx.Client(base_url=api_url, timeout=120, trust_env=False) as client:
+        yield client
+
+
+def pytest_collection_modifyitems(items):
+    """Tests that only read the demo run together, so that it is restored few times."""
+    items.sort(key=lambda test: ("demo" not in test.fixturenames, "own_demo" in test.fixturenames))
 
 
 @pytest.fixture(scope="session")

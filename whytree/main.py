@@ -19,6 +19,7 @@ TOPICS = [
     "feedback",
     "users",
     "database",
+    "backup",
     "tree",
     "pages",
     "similar",
