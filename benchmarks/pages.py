@@ -7,7 +7,6 @@ python -m benchmarks.pages dump                    loading a dump, and one ten t
 
 import argparse
 import bz2
-import json
 import os
 import subprocess
 import sys
@@ -23,6 +22,7 @@ from urllib.parse import unquote
 import numpy as np
 import pandas as pd
 
+from benchmarks.reporting import report
 from loaders.pages import Article
 from loaders.wikispeedia import read_wikispeedia
 from ranking.ensemble import Preset, best_first
@@ -224,10 +224,6 @@ def time_dumps(options: argparse.Namespace) -> None:
     report(articles=options.articles, seconds=small[0], peak_mb=small[1])
     report(articles=10 * options.articles, seconds=large[0], peak_mb=large[1])
     report(time_ratio=large[0] / small[0], memory_ratio=large[1] / small[1])
-
-
-def report(**figures: object) -> None:
-    print(json.dumps({k: round(v, 4) if isinstance(v, float) else v for k, v in figures.items()}), flush=True)
 
 
 def main() -> None:

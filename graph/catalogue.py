@@ -94,7 +94,8 @@ def _write_purchases(transaction: Transaction, purchases: Sequence[Purchase], re
         """UNWIND $rows AS row
            MERGE (user:User {id: row[0]})
            MERGE (item:Item {id: row[1]}) ON CREATE SET item.name = row[1]
-           MERGE (user)-[bought:BOUGHT]->(item) ON CREATE SET bought.time = CASE row[2] WHEN 0 THEN $received END
+           MERGE (user)-[bought:BOUGHT]->(item)
+             ON CREATE SET bought.time = CASE row[2] WHEN 0 THEN $received END
            SET bought.time = CASE WHEN row[2] > coalesce(bought.time, 0) THEN row[2] ELSE bought.time END""",
         rows=[list(purchase) for purchase in purchases],
         received=received,

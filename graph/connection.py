@@ -53,7 +53,7 @@ class Database:
             self._driver = neo4j.GraphDatabase.driver(
                 uri,
                 auth=auth,
-                resolver=resolver,
+                resolver=resolver or (lambda address: [address]),
                 connection_timeout=3,
                 connection_acquisition_timeout=10,
                 max_transaction_retry_time=0,

@@ -23,7 +23,8 @@ class Dataset:
 def read_dataset(database: Database, progress: Progress = silent) -> Dataset:
     """A record for each item, since one for each mention takes twice as long."""
     total = database.read("MATCH (item:Item) RETURN count(item)")[0][0]
-    items, reviews, purchases = [], [], []
+    items, reviews = [], []
+    purchases: list[tuple[str, str, int]] = []
     mention_counts: list[int] = []
     term_numbers: dict[str, int] = {}
     terms: list[int] = []

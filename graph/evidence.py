@@ -41,9 +41,9 @@ QUOTES = """
       UNWIND best AS each
       WITH claim, each[0] AS review, each[1] AS mention, each[2] AS term
       MATCH (review)<-[:WROTE]-(user)
-      RETURN collect([claim,
-        substring(review.text, coalesce(mention.quote_start, 0), coalesce(mention.quote_end - mention.quote_start, 0)),
-        user.id, review.id, term.id, mention.start - mention.quote_start, mention.end - mention.quote_start]) AS quotes
+      WITH claim, review, mention, term, user, coalesce(mention.quote_start, 0) AS start
+      RETURN collect([claim, substring(review.text, start, coalesce(mention.quote_end - start, 0)),
+        user.id, review.id, term.id, mention.start - start, mention.end - start]) AS quotes
     }
     RETURN quotes"""
 

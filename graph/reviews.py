@@ -140,14 +140,16 @@ def reviews_with_text(database: Database) -> Iterator[ReviewRow]:
     for id, user, item, rating, time, text, mentions_from in database.stream(
         """MATCH (user:User)-[:WROTE]->(review:Review)-[:ABOUT]->(item:Item)
            WHERE review.text IS NOT NULL AND NOT coalesce(review.mentions_from, '') STARTS WITH $supplied
-           RETURN review.id, user.id, item.id, review.rating, review.time, review.text, review.mentions_from""",
+           RETURN review.id, user.id, item.id, review.rating, review.time, review.text,
+                  review.mentions_from""",
         supplied=SUPPLIED,
     ):
         yield ReviewRow(id, user, item, rating, time or 0, text, mentions_from)
 
 
 def stored_reviews(database: Database, keys: Sequence[str]) -> list[ReviewRow]:
-    query = """UNWIND $keys AS key MATCH (user:User)-[:WROTE]->(review:Review {key: key})-[:ABOUT]->(item:Item)
+    query = """UNWIND $keys AS key
+               MATCH (user:User)-[:WROTE]->(review:Review {key: key})-[:ABOUT]->(item:Item)
                RETURN collect([review.id, user.id, item.id, review.rating, coalesce(review.time, 0),
                                coalesce(review.text, ''), review.mentions_from])"""
     return [
@@ -162,7 +164,8 @@ def text_size(database: Database, miner: str) -> tuple[int, int]:
     ((characters, unread),) = database.read(
         """MATCH (review:Review)
            WHERE review.text IS NOT NULL AND NOT coalesce(review.mentions_from, '') STARTS WITH $supplied
-           RETURN sum(size(review.text)), count(CASE WHEN review.mentions_from = $miner THEN null ELSE 1 END)""",
+           RETURN sum(size(review.text)),
+                  count(CASE WHEN review.mentions_from = $miner THEN null ELSE 1 END)""",
         supplied=SUPPLIED,
         miner=miner,
     )
@@ -212,7 +215,8 @@ def _merge_terms(transaction: Transaction, rows: Sequence[ReviewRow]) -> tuple[l
             """UNWIND $terms AS seen MERGE (term:Term {id: seen[0]})
                WITH term, coalesce(term.forms, []) AS known, seen[1] AS forms
                WHERE any(form IN forms WHERE NOT form IN known)
-               SET term.forms = COLLECT { UNWIND known + forms AS form RETURN DISTINCT form ORDER BY form }""",
+               SET term.forms =
+                 COLLECT { UNWIND known + forms AS form RETURN DISTINCT form ORDER BY form }""",
             terms=[[term, sorted(written)] for term, written in forms.items()],
         )
     place = {term: number for number, term in enumerate(forms)}

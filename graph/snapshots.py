@@ -22,7 +22,9 @@ def replace_snapshots(database: Database, side: Side, concepts: list[str], rows:
             ids=[id for id, _ in rows],
         )
         transaction.run(
-            f"""WITH COLLECT {{ UNWIND $concepts AS id OPTIONAL MATCH (c:Concept {{id: id}}) RETURN c }} AS concepts
+            f"""WITH COLLECT {{
+                  UNWIND $concepts AS id OPTIONAL MATCH (concept:Concept {{id: id}}) RETURN concept
+                }} AS concepts
                 UNWIND $rows AS row MATCH (owner:{side} {{id: row[0]}})
                 UNWIND row[1] AS link
                 WITH owner, link, concepts[link[0]] AS concept WHERE concept IS NOT NULL

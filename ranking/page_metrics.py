@@ -77,7 +77,7 @@ def large_article(graph: PageGraph, corpus: np.ndarray) -> Measure:
 def reading_trail(graph: PageGraph, corpus: np.ndarray) -> Measure:
     visits, most = np.zeros(len(graph)), np.zeros(len(graph))
     main_leg = np.zeros(len(graph), int)
-    names = []
+    names: list[str] = []
     for stops in graph.reader.split(corpus):
         for leg in graph.reader.legs(stops):
             visits += leg.visits

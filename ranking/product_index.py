@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 from scipy import sparse
@@ -118,7 +118,7 @@ def _weighted_rows(
 
 
 def _flattened(record: Any, prefix: str = "") -> dict[str, np.ndarray]:
-    arrays = {}
+    arrays: dict[str, np.ndarray] = {}
     for field in fields(record):
         name, value = prefix + field.name, getattr(record, field.name)
         if field.type is Labels:
@@ -133,9 +133,11 @@ def _flattened(record: Any, prefix: str = "") -> dict[str, np.ndarray]:
 
 def _rebuilt(kind: Any, arrays: dict[str, np.ndarray], prefix: str = "") -> Any:
     def writable(name: str) -> np.ndarray:
-        return np.require(arrays[name], requirements="CAW")  # numba compiles again for read-only arrays
+        return np.require(
+            arrays[name], requirements=["C", "A", "W"]
+        )  # numba compiles again for read-only arrays
 
-    values = {}
+    values: dict[str, Any] = {}
     for field in fields(kind):
         name = prefix + field.name
         if field.type is Labels:
@@ -145,4 +147,4 @@ def _rebuilt(kind: Any, arrays: dict[str, np.ndarray], prefix: str = "") -> Any:
             values[field.name] = sparse.csr_array(parts, tuple(arrays[f"{name}.shape"].tolist()))
         else:
             values[field.name] = writable(name)
-    return kind(**values)
+    return cast(Any, kind)(**values)

@@ -61,14 +61,12 @@ def praise_strength(net_praise: np.ndarray, reviews: np.ndarray) -> np.ndarray:
 
 
 def _stated_praise(index: ProductIndex, tree: ConceptTree, interests: dict[int, float]) -> np.ndarray:
-    return sum(
-        lean_of(multiplier)
-        * praise_strength(
-            index.praise[tree.first[concept] : concept + 1].sum(axis=0),
-            index.customers[: index.praise.shape[1]],
-        )
-        for concept, multiplier in interests.items()
-    )
+    customers = index.customers[: index.praise.shape[1]]
+    total = np.zeros(len(customers))
+    for concept, multiplier in interests.items():
+        net_praise = index.praise[tree.first[concept] : concept + 1].sum(axis=0)
+        total += lean_of(multiplier) * praise_strength(net_praise, customers)
+    return total
 
 
 def _affinities(index: ProductIndex, shoppers: Sequence[Shopper]) -> np.ndarray:

@@ -52,9 +52,10 @@ def progress_bars() -> Iterator[Progress]:
         return
     from rich.console import Console
     from rich.progress import Progress as Bars
+    from rich.progress import TaskID
 
     with Bars(console=Console(stderr=True), transient=True, redirect_stdout=False) as bars:
-        stages = {}
+        stages: dict[str, TaskID] = {}
 
         def show(stage: str, done: int, total: int | None) -> None:
             if stage not in stages:

@@ -176,9 +176,8 @@ class Explainer:
             if self.users.known[user]:
                 notes.append("Not personal: this user has written no review.")
             else:
-                notes.append(
-                    f"Not personal: {'this user is unknown' if self.users.ids[user] else 'no user was given'}."
-                )
+                why = "this user is unknown" if self.users.ids[user] else "no user was given"
+                notes.append(f"Not personal: {why}.")
         if not self.items.stored[item].ratings:
             notes.append("Not personal: this item has no reviews.")
         return notes

@@ -133,7 +133,8 @@ class _Fetching:
         while batch := waiting[asked : asked + min(TITLES_PER_REQUEST, limit - found)]:
             self._progress(stage, found, min(limit, len(waiting) - asked + found))
             reply = self._wiki.fetch(batch)
-            for entries in pages.in_batches([*reply.articles, *reply.redirects]):
+            received: list[Article | Redirect] = [*reply.articles, *reply.redirects]
+            for entries in pages.in_batches(received):
                 added, replaced = pages.write_entries(self._database, entries, self._wiki.address)
                 self.new, self.changed = self.new + added, self.changed + replaced
             self.fetched |= {article.title for article in reply.articles}

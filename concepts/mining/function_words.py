@@ -30,8 +30,9 @@ _BY_TAGS = {
         're""",
     "B D.25 W.05": "'s",
     "W": "have has had having haven't hasn't hadn't havent hasnt hadnt 've",
-    "X": """will would could should shall may might must ought cannot can't won't wouldn't couldn't shouldn't don't
-        doesn't didn't cant wont wouldnt couldnt shouldnt dont doesnt didnt 'll 'd gonna wanna gotta""",
+    "X": """will would could should shall may might must ought cannot can't won't wouldn't couldn't
+        shouldn't don't doesn't didn't cant wont wouldnt couldnt shouldnt dont doesnt didnt 'll 'd gonna
+        wanna gotta""",
     "X N.02": "can",
     "X V.3": "do",
     "X Z.3": "does",
@@ -44,7 +45,8 @@ _BY_TAGS = {
     "P K.5": "as after before since until till",
     "P V.45": "like",
     "C": "and or nor & + / plus",
-    "K": "but because if unless although though while whilst whereas however when whenever except cuz whether",
+    "K": """but because if unless although though while whilst whereas however when whenever except cuz
+        whether""",
     "K R": "yet so once then",
     "Q": "which who whom what where why how wherever",
     "R": """not never very too also really quite rather just only even still already always often almost again
@@ -58,9 +60,9 @@ _BY_TAGS = {
 }
 FUNCTION_WORDS = {word: tags for tags, words in _BY_TAGS.items() for word in words.split()}
 
-NEGATORS = word_set("""not no never neither nor none nothing nobody without hardly barely scarcely rarely seldom cannot zero
-    isnt arent wasnt werent aint havent hasnt hadnt cant wont wouldnt couldnt shouldnt dont doesnt
-    didnt""") | {word for word in FUNCTION_WORDS if word.endswith("n't")}
+NEGATORS = word_set("""not no never neither nor none nothing nobody without hardly barely scarcely rarely
+    seldom cannot zero isnt arent wasnt werent aint havent hasnt hadnt cant wont wouldnt couldnt shouldnt
+    dont doesnt didnt""") | {word for word in FUNCTION_WORDS if word.endswith("n't")}
 
 CONTRASTS = word_set("but however although though yet except whereas while whilst despite")
 

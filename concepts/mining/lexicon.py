@@ -23,6 +23,7 @@ _ACCEPTED = 0.5
 _JUDGED_BONUS = 0.25
 _USUAL_JUDGED_SHARE = 0.2
 _PRIOR_MENTIONS = 6
+_JUDGED_WEIGHT, _SPECIFIC_WEIGHT, _OWNED_COST, _NAME_COST = 0.8, 0.08, 0.3, 0.7
 # The nouns in the corpus that WordNet's counts come from, of those that could be features.
 _WORDNET_NOUNS = 70_000
 # The paper sorts its 2,000 commonest terms by correlation with the rating, and keeps 500.
@@ -52,13 +53,13 @@ class Usage:
         in_title = 2 * np.bincount(passage.sentence, capitalised) > np.bincount(passage.sentence)
         telling = passage.tagged("NM") & ~before(passage.tagged(".")) & ~in_title[passage.sentence]
         return cls(
-            Counter(phrases.readings),
-            *(
-                Counter(heads[mask].tolist())
-                for mask in (..., phrases.judged, phrases.pointed_at, phrases.owned)
-            ),
-            Counter(tokens.lemma[telling].tolist()),
-            Counter(tokens.lemma[telling & capitalised].tolist()),
+            phrases=Counter(phrases.readings),
+            heads=Counter(heads.tolist()),
+            judged=Counter(heads[phrases.judged].tolist()),
+            pointed_at=Counter(heads[phrases.pointed_at].tolist()),
+            owned=Counter(heads[phrases.owned].tolist()),
+            spelt=Counter(tokens.lemma[telling].tolist()),
+            capitalised=Counter(tokens.lemma[telling & capitalised].tolist()),
         )
 
     def add(self, other: "Usage") -> None:
@@ -96,7 +97,8 @@ def learn_lexicon(usage: Usage, known: frozenset[str]) -> Lexicon:
     scores = {head: 0.0 if head in subjects else round(_score(head, usage, total), 3) for head in usage.heads}
     if total < _SMALL_CORPUS:
         return Lexicon(scores, None, known)
-    mentions, worth = _term_mentions(usage), {}
+    mentions = _term_mentions(usage)
+    worth: dict[str, float] = {}
     for readings in usage.phrases:
         head = readings[-1][0]
         for term, length in readings:
@@ -135,12 +137,9 @@ def _score(head: str, usage: Usage, total: int) -> float:
     judged = usage.judged[head] / count - _USUAL_JUDGED_SHARE
     # How much commoner the noun is here than in general English, in natural logarithms.
     specificity = math.log((count / (total + 1000)) / ((uses(head, "noun") + 3) / _WORDNET_NOUNS))
-    score = prior(head) + trust * (K[0] * judged + K[1] * min(specificity, 3))
-    score -= K[2] * trust * usage.owned[head] / count
-    return score - K[3] * max(0, usage.name_share(head) - 0.25)
-
-
-K = [0.8, 0.08, 0.3, 0.7]
+    score = prior(head) + trust * (_JUDGED_WEIGHT * judged + _SPECIFIC_WEIGHT * min(specificity, 3))
+    score -= _OWNED_COST * trust * usage.owned[head] / count
+    return score - _NAME_COST * max(0, usage.name_share(head) - 0.25)
 
 
 def _subjects(usage: Usage) -> set[str]:

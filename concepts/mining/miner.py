@@ -30,7 +30,7 @@ _LEARNING = "Learning the features"
 @dataclass(frozen=True)
 class Mined:
     mentions: pd.DataFrame
-    """review (a position among the texts), term, form, start, end, polarity, strength, quote_start, quote_end"""
+    """review (a place among the texts), term, form, start, end, polarity, strength, quote_start, quote_end"""
     not_english: list[int]
 
 
@@ -95,14 +95,14 @@ class Miner:
 
 def _sample(texts: list[str], ratings: np.ndarray) -> tuple[list[str], np.ndarray]:
     """The texts to learn from, chosen and ordered by their checksums."""
-    checksums = [zlib.crc32(text.encode(errors="replace")) for text in texts]
+    checksums = np.array([zlib.crc32(text.encode(errors="replace")) for text in texts], np.int64)
     lengths = np.array([len(text) for text in texts], dtype=np.int64)
     order = np.lexsort((ratings, lengths, checksums))
     order = order[lengths[order] > 0]
     order = order[np.cumsum(lengths[order]) <= _FITTED_CHARACTERS]
-    return [texts[row] for row in order.tolist()] or [""], ratings[order] if len(order) else np.array(
-        [np.nan]
-    )
+    if not len(order):
+        return [""], np.array([np.nan])
+    return [texts[row] for row in order.tolist()], ratings[order]
 
 
 def _usable(known_terms: Iterable[str], texts: list[str]) -> frozenset[str]:

@@ -16,46 +16,47 @@ _BY_VALENCE = {
         superlative terrific thrilled top-notch topnotch tremendous unbeatable unbelievable unforgettable
         unmatched unparalleled unrivaled unsurpassed wonderful world-class wow yum yummy""",
     2.0: """accommodating accomodating accurate addicting addictive adorable affordable amiable appealing
-        appetizing appreciate aromatic articulate artful attentive attractive authentic balanced bargain better
-        blazing breathable breeze bulletproof buttery captivating charming cheerful chic classy clean clear
-        clever comfortable comforting comfy commendable compelling competent competitive considerate convenient
-        cool cordial cosy courteous cozy crisp crispy crystal-clear cuddly cute decadent delicate dependable
-        diligent distinctive durable easy economical effective efficient effortless elegant engaging enjoy
-        enjoyable entertaining enthusiastic ergonomic exceed excel expertly fast favorite favourite flattering
-        flavorful flavorsome flavourful fluffy foolproof fragrant fresh friendly fun functional gem generous
-        glad good gracious gripping handy happy hassle-free hearty heavy-duty helpful high-quality highlight
-        homey hospitable ideal imaginative immersive impress impressive indestructible indispensable
-        inexpensive ingenious innovative insightful intuitive inventive inviting juicy killer knowledgable
-        knowledgeable lifesaver lightweight lively long-lasting luscious lush luxurious memorable meticulous
-        neat nice nifty noiseless outperform painless peaceful personable pleasant pleased pleasing pleasure
-        plentiful polished polite precise pristine professional prompt punchy punctual quaint quick rave
-        reasonable recommend refined refreshing relaxed relaxing reliable resilient responsive rewarding rich
-        robust rock-solid romantic roomy rugged satisfied satisfying savory seamless serene silky skilled
-        skillful sleek slick smooth snappy solid soothing sophisticated spacious speedy spotless stable
-        standout sturdy stylish succulent sumptuous superior supple supportive swift tasteful tasty tender
-        thorough thoughtful tranquil trouble-free trustworthy unbreakable unique unpretentious useful
-        user-friendly velvety versatile vibrant vivid welcoming well-built well-designed well-made
-        well-prepared well-priced wholesome winner witty worth worthwhile zippy""",
-    1.2: """abundant acceptable accessible adequate adjustable affordably airy ample bright calm capable casual
-        colorful compact consistent convincing correct creamy creative crunchy customizable decent detailed
-        discreet diverse eclectic educational exotic extensive fair fancy festive fine flexible free gentle
-        genuine handsome healthy homemade improve improvement informative intimate laid-back legible moist
-        natural organized plush portable powerful practical proper quiet readable realistic secure sensible
-        sharp silent simple slim snug straightforward strong substantial sufficient sweet tidy timely
-        transparent trendy unobtrusive varied warm washable waterproof well zesty""",
+        appetizing appreciate aromatic articulate artful attentive attractive authentic balanced bargain
+        better blazing breathable breeze bulletproof buttery captivating charming cheerful chic classy clean
+        clear clever comfortable comforting comfy commendable compelling competent competitive considerate
+        convenient cool cordial cosy courteous cozy crisp crispy crystal-clear cuddly cute decadent delicate
+        dependable diligent distinctive durable easy economical effective efficient effortless elegant
+        engaging enjoy enjoyable entertaining enthusiastic ergonomic exceed excel expertly fast favorite
+        favourite flattering flavorful flavorsome flavourful fluffy foolproof fragrant fresh friendly fun
+        functional gem generous glad good gracious gripping handy happy hassle-free hearty heavy-duty
+        helpful high-quality highlight homey hospitable ideal imaginative immersive impress impressive
+        indestructible indispensable inexpensive ingenious innovative insightful intuitive inventive
+        inviting juicy killer knowledgable knowledgeable lifesaver lightweight lively long-lasting luscious
+        lush luxurious memorable meticulous neat nice nifty noiseless outperform painless peaceful
+        personable pleasant pleased pleasing pleasure plentiful polished polite precise pristine
+        professional prompt punchy punctual quaint quick rave reasonable recommend refined refreshing
+        relaxed relaxing reliable resilient responsive rewarding rich robust rock-solid romantic roomy
+        rugged satisfied satisfying savory seamless serene silky skilled skillful sleek slick smooth snappy
+        solid soothing sophisticated spacious speedy spotless stable standout sturdy stylish succulent
+        sumptuous superior supple supportive swift tasteful tasty tender thorough thoughtful tranquil
+        trouble-free trustworthy unbreakable unique unpretentious useful user-friendly velvety versatile
+        vibrant vivid welcoming well-built well-designed well-made well-prepared well-priced wholesome
+        winner witty worth worthwhile zippy""",
+    1.2: """abundant acceptable accessible adequate adjustable affordably airy ample bright calm capable
+        casual colorful compact consistent convincing correct creamy creative crunchy customizable decent
+        detailed discreet diverse eclectic educational exotic extensive fair fancy festive fine flexible
+        free gentle genuine handsome healthy homemade improve improvement informative intimate laid-back
+        legible moist natural organized plush portable powerful practical proper quiet readable realistic
+        secure sensible sharp silent simple slim snug straightforward strong substantial sufficient sweet
+        tidy timely transparent trendy unobtrusive varied warm washable waterproof well zesty""",
     0.6: "alright light modern ok okay soft",
     -0.6: "cheap dark forget hard replace small wait",
-    -1.2: """average bulky buzz cold crowded dated dense dim drain drop dry dusty excessive fade heavy hiss hum
-        limit limited loose lose loud miss mushy noise odd ordinary peel plain refund repair restart return
-        salty scratch slip slippery sparse spill sticky stiff stop strange thin tight tiny tough tricky
+    -1.2: """average bulky buzz cold crowded dated dense dim drain drop dry dusty excessive fade heavy hiss
+        hum limit limited loose lose loud miss mushy noise odd ordinary peel plain refund repair restart
+        return salty scratch slip slippery sparse spill sticky stiff stop strange thin tight tiny tough tricky
         unnecessary weird""",
     -2.0: """abrasive abrupt aloof amateurish annoy annoyance annoying antiquated apathetic arrogant avoid
         awkward bad beware bitter bland bloated bloatware blotchy blurry boomy boring bother break brittle
         broken brusque buggy bumpy burnt buzzy chalky chaotic cheaply cheesy chewy chintzy choppy clog cloying
         clueless clumsy clunky cluttered complain complaint complicated condescending confusing congealed
         convoluted corrode corrupt costly counterfeit crack crackle crammed cramped crappy crash creak creaky
-        crooked crummy cumbersome curt damage damaged dead deafening deceptive defect deficient deteriorate die
-        difficult dingy dirty disappoint disappointing disappointment discolored disgruntled dishonest
+        crooked crummy cumbersome curt damage damaged dead deafening deceptive defect deficient deteriorate
+        die difficult dingy dirty disappoint disappointing disappointment discolored disgruntled dishonest
         disinterested dislike dismissive disorganized displeased disrespectful dissatisfied distracting dodgy
         doughy downfall downside drab drafty drawback dreary dud dull erratic error exorbitant expensive fail
         failure faint fake fault faulty fiddly finicky fizzy flabby flaky flavorless flavourless flaw flawed
@@ -82,13 +83,13 @@ _BY_VALENCE = {
         unpleasant unpredictable unprofessional unreadable unreasonable unreliable unremarkable unresponsive
         unsafe unsanitary unsatisfactory unsatisfying unstable unwelcoming unwieldy vague warped watery weak
         wilted wobble wobbly wonky worn worse wrong""",
-    -3.0: """abominable abysmal appalling atrocious awful crap defective deplorable disaster disgrace disgusting
-        dismal dreadful filthy foul garbage gross hate hideous horrendous horrible horrid horrific inedible
-        inexcusable intolerable junk lousy miserable nasty nightmare outrageous pathetic pitiful rancid
-        revolting ridiculous rip-off ripoff rotten rubbish scam stink suck terrible trash unacceptable
-        unbearable undrinkable unplayable unusable useless vile waste worst worthless yuck""",
-    0.0: """active actually adventure alone attack battle big blind block boost certainly challenge charge chop
-        clearly crazy credit cut dear definitely delay demand dinner distorted distortion empty energy
+    -3.0: """abominable abysmal appalling atrocious awful crap defective deplorable disaster disgrace
+        disgusting dismal dreadful filthy foul garbage gross hate hideous horrendous horrible horrid
+        horrific inedible inexcusable intolerable junk lousy miserable nasty nightmare outrageous pathetic
+        pitiful rancid revolting ridiculous rip-off ripoff rotten rubbish scam stink suck terrible trash
+        unacceptable unbearable undrinkable unplayable unusable useless vile waste worst worthless yuck""",
+    0.0: """active actually adventure alone attack battle big blind block boost certainly challenge charge
+        chop clearly crazy credit cut dear definitely delay demand dinner distorted distortion empty energy
         entertainment fan feeling fight fire fit forced friend gain game gift growing gun hand help hide
         honestly hope hot huge increase insane interest jerk kill kind lead leave low mad matter mean number
         original party passive pay play player pressure ready resolve rock save security sentence share shock
@@ -115,8 +116,8 @@ SIZES = {
 }
 DESIRABILITY = {
     **dict.fromkeys(
-        word_set("""quality life portion serving selection variety value range resolution speed performance capacity
-        screen display storage memory space room menu list choice durability sustain output warranty
+        word_set("""quality life portion serving selection variety value range resolution speed performance
+        capacity screen display storage memory space room menu list choice durability sustain output warranty
         helping battery option volume"""),
         1,
     ),

@@ -8,10 +8,10 @@ from concepts.mining.dictionary import base_form, uses
 from concepts.mining.function_words import word_set
 
 # Nouns whose singular is another thing, or is never said.
-_KEPT_PLURALS = word_set("""acoustics aesthetics binoculars clothes cosmetics dynamics earnings electronics ergonomics fries
-    goggles graphics grits harmonics headquarters jeans leggings lyrics mechanics molasses nachos news optics
-    overalls pajamas pants physics pliers scissors series shorts species sunglasses tapas tights tongs
-    trousers tweezers""")
+_KEPT_PLURALS = word_set("""acoustics aesthetics binoculars clothes cosmetics dynamics earnings electronics
+    ergonomics fries goggles graphics grits harmonics headquarters jeans leggings lyrics mechanics molasses
+    nachos news optics overalls pajamas pants physics pliers scissors series shorts species sunglasses tapas
+    tights tongs trousers tweezers""")
 _SINGULAR_ENDINGS = ("ss", "us", "is", "ics", "ous")
 _AMERICAN_SPELLINGS = [
     (re.compile(british), american)

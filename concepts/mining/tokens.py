@@ -113,5 +113,5 @@ def latest(mask: np.ndarray) -> np.ndarray:
 
 
 def earliest(mask: np.ndarray) -> np.ndarray:
-    """For each token, the nearest place at or after it where the mask is true; the last when there is none."""
+    """For each token, the nearest place at or after it where the mask is true, or else the last."""
     return len(mask) - 1 - latest(mask[::-1])[::-1]

@@ -21,7 +21,8 @@ def test_a_rejected_item_stays_away_until_that_is_undone(shop):
         answer = shop.post("feedback", {"user": user, "down": shown[:1], "shown": shown})
     assert (answer["judgements"], answer["rejected"]) == (1, shown[:1])
     stored = shop.workspace.graph.read(
-        "MATCH (:User {id: $user})-[:GAVE]->(f:Feedback)-[:JUDGES]->(item:Item) RETURN item.id, f.verdict, f.shown",
+        """MATCH (:User {id: $user})-[:GAVE]->(f:Feedback)-[:JUDGES]->(item:Item)
+           RETURN item.id, f.verdict, f.shown""",
         user=user,
     )
     assert [tuple(row) for row in stored] == [(shown[0], -1, shown)]

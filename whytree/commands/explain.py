@@ -69,9 +69,8 @@ def show_explanation(answer: "Explanation") -> None:
     say(answer.sentence)
     width = max((len(feature.name) for feature in answer.features), default=0)
     for feature in answer.features:
-        say(
-            f"  {feature.name:{width}}  {feature.text}{'' if feature.supported else ' (not backed by reviews)'}"
-        )
+        mark = "" if feature.supported else " (not backed by reviews)"
+        say(f"  {feature.name:{width}}  {feature.text}{mark}")
         _show_quotes(feature, width + 4)
     for caveat in answer.caveats:
         say(f"  Watch out: {caveat.text}")

@@ -140,7 +140,8 @@ def _show_load(report: "LoadReport") -> None:
     if report.remined:
         say(f"Renewed the mentions of {report.remined:,} stored reviews.")
     say(
-        f"Wrote {report.mentions:,} mentions. The tree has {report.concepts:,} concepts. Next: `whytree train`."
+        f"Wrote {report.mentions:,} mentions. The tree has {report.concepts:,} concepts. "
+        "Next: `whytree train`."
     )
 
 
@@ -148,8 +149,9 @@ def _show_preview(found: "Preview") -> None:
     if found.scale:
         say("Columns: " + ", ".join(f"{field} = {column!r}" for field, column in found.columns.items()))
         say(
-            f"Read {found.read:,} rows: {found.reviews:,} reviews of {found.items:,} items by {found.users:,} "
-            f"users, {found.replaced:,} replaced by a later one, {sum(found.skipped.values()):,} skipped."
+            f"Read {found.read:,} rows: {found.reviews:,} reviews of {found.items:,} items "
+            f"by {found.users:,} users, {found.replaced:,} replaced by a later one, "
+            f"{sum(found.skipped.values()):,} skipped."
         )
         say(
             f"Ratings: from {found.scale[0]:g} to {found.scale[1]:g}, with a mean of {found.mean_rating:.2f}."
@@ -171,9 +173,10 @@ def _show_rest(report: "FileReport") -> None:
     if report.purchases:
         say(f"Read {report.purchases:,} purchases.")
     if dropped := report.dropped_aspects:
+        examples = _counted(dict(list(dropped.items())[:WORDS_SHOWN]))
         say(
-            f"Dropped {sum(dropped.values()):,} mentions of {len(dropped):,} aspects that are no features, such as "
-            f"{_counted(dict(list(dropped.items())[:WORDS_SHOWN]))}. --keep-all-aspects keeps them."
+            f"Dropped {sum(dropped.values()):,} mentions of {len(dropped):,} aspects that are no features, "
+            f"such as {examples}. --keep-all-aspects keeps them."
         )
 
 
