@@ -1,12 +1,11 @@
 """The terms of four public data sets, as the tree builder gets them from a load."""
 
-import zlib
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pandas as pd
 
-from concepts.hierarchy.term_use import CHARACTERS_EACH_SIDE, PASSAGES, TermUse
+from concepts.hierarchy.term_use import TermUse, uses_in
 from concepts.mining.miner import Miner
 from concepts.mining.supplied import clean_aspects
 from concepts.mining.terms import canonical
@@ -35,38 +34,23 @@ def laptops(data: Path) -> list[TermUse]:
     return _annotated(data / "aspect-gold" / "Laptop_Train_v2.xml")
 
 
-def appliances(data: Path) -> list[TermUse]:
-    reviews = read_reviews(next((data / "formats").glob("*ppliances*"))).reviews
-    return mined(reviews["text"].tolist(), reviews["rating"])
-
-
 def mined(texts: list[str], ratings: pd.Series) -> list[TermUse]:
-    mentions = Miner.fit(texts, ratings.to_numpy(), (1, 5)).mine(texts).mentions
-    return _uses(mentions.assign(text=[texts[review] for review in mentions["review"]]))
+    return uses_in(Miner.fit(texts, ratings.to_numpy(), (1, 5)).mine(texts).mentions, texts)
 
 
 def _annotated(path: Path) -> list[TermUse]:
     """The terms that SemEval's annotators marked, so that the figure does not move with the miner."""
-    rows = [
-        (canonical(said), said.lower(), int(mark.attrib["from"]), int(mark.attrib["to"]), sentence[0].text)
-        for sentence in ElementTree.parse(path).iter("sentence")
+    texts, marks = read_gold(path)
+    return uses_in(marks.assign(term=marks["said"].map(canonical), form=marks["said"].str.lower()), texts)
+
+
+def read_gold(path: Path) -> tuple[list[str], pd.DataFrame]:
+    """SemEval-2014's sentences, and their marks: review, said, start, end, polarity."""
+    sentences = list(ElementTree.parse(path).iter("sentence"))
+    marks = [
+        (row, mark.attrib["term"], int(mark.attrib["from"]), int(mark.attrib["to"]), mark.attrib["polarity"])
+        for row, sentence in enumerate(sentences)
         for mark in sentence.iter("aspectTerm")
-        if (said := mark.attrib["term"])
     ]
-    return _uses(pd.DataFrame(rows, columns=["term", "form", "start", "end", "text"]))
-
-
-def _uses(mentions: pd.DataFrame) -> list[TermUse]:
-    shuffled = mentions.sort_values("text", key=lambda texts: texts.map(_checksum), kind="stable")
-    uses = []
-    for term, said in shuffled.groupby("term"):
-        passages = [
-            (text[:start][-CHARACTERS_EACH_SIDE:], text[start:end], text[end:][:CHARACTERS_EACH_SIDE])
-            for text, start, end in said[["text", "start", "end"]].head(PASSAGES).to_numpy()
-        ]
-        uses.append(TermUse.of(str(term), sorted(set(said["form"])), len(said), passages))
-    return uses
-
-
-def _checksum(text: str) -> int:
-    return zlib.crc32(text.encode())
+    texts = [sentence.findtext("text", "") for sentence in sentences]
+    return texts, pd.DataFrame(marks, columns=["review", "said", "start", "end", "polarity"])

@@ -27,6 +27,11 @@ class Purchase(NamedTuple):
     time: int
 
 
+def with_ancestors(paths: Iterable[Sequence[str]]) -> list[str]:
+    """The ids of the categories at the ends of these paths, and of all above them."""
+    return sorted({PATH_SEPARATOR.join(path[: depth + 1]) for path in paths for depth in range(len(path))})
+
+
 def store_items(database: Database, items: Sequence[ItemRow], progress: Progress = silent) -> None:
     for number, batch in enumerate(batches(items, BATCH_ROWS)):
         progress("Writing items", number * BATCH_ROWS, len(items))

@@ -1,12 +1,11 @@
 """Reading every review back, for training and evaluation."""
 
 from dataclasses import dataclass
-from itertools import chain
 
 import numpy as np
 import pandas as pd
 
-from graph.catalogue import PATH_SEPARATOR
+from graph.catalogue import PATH_SEPARATOR, with_ancestors
 from graph.connection import Database
 from graph.reviews import SUPPLIED
 from loaders.progress import Progress, silent
@@ -38,7 +37,13 @@ def read_dataset(database: Database, progress: Progress = silent) -> Dataset:
              [(item)<-[bought:BOUGHT]-(user) | [user.id, bought.time]]""",
         supplied=SUPPLIED,
     ):
-        items.append((id, "" if name in (id, None) else name, _with_ancestors(categories)))
+        items.append(
+            (
+                id,
+                "" if name in (id, None) else name,
+                with_ancestors(each.split(PATH_SEPARATOR) for each in categories),
+            )
+        )
         purchases.extend((user, id, time or 0) for user, time in bought if user is not None)
         for user, rating, time, text, supplied, mentions in written:
             # A review that is deleted while this reads comes back with nulls.
@@ -63,9 +68,3 @@ def read_dataset(database: Database, progress: Progress = silent) -> Dataset:
         ),
         pd.DataFrame(purchases, columns=["user", "item", "time"]),
     )
-
-
-def _with_ancestors(categories: list[str]) -> list[str]:
-    paths = (category.split(PATH_SEPARATOR) for category in categories)
-    above = ((PATH_SEPARATOR.join(path[: depth + 1]) for depth in range(len(path))) for path in paths)
-    return sorted(set(chain.from_iterable(above)))

@@ -58,7 +58,7 @@ def follow_redirects(database: Database, titles: Iterable[str]) -> dict[str, str
     unknown = set(asked)
     for _ in range(limits.REDIRECT_HOPS + 1):
         query = "MATCH (redirect:Redirect) WHERE redirect.id IN $ids RETURN redirect.id, redirect.target"
-        found = dict(database.read(query, ids=list(unknown)))
+        found = {row[0]: row[1] for row in database.read(query, ids=list(unknown))}
         targets |= found
         if not (unknown := set(found.values()) - targets.keys()):
             break

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from graph.catalogue import PATH_SEPARATOR
+from graph.catalogue import PATH_SEPARATOR, with_ancestors
 from graph.connection import BATCH_ROWS, Database, batches
 
 
@@ -35,7 +35,10 @@ def read_stock(database: Database, watched: Sequence[str]) -> Stock:
              }""",
         watched=watched,
     )
-    found = [Listing(id, name, _with_those_above(own), customers) for id, name, own, customers in listings]
+    found = [
+        Listing(id, name, with_ancestors(each.split(PATH_SEPARATOR) for each in own), customers)
+        for id, name, own, customers in listings
+    ]
     return Stock(model, count, unavailable, found)
 
 
@@ -84,8 +87,3 @@ def items_in_category(database: Database, word: str) -> list[str] | None:
 
 def category_names(database: Database) -> list[str]:
     return database.read("MATCH (category:Category) RETURN collect(DISTINCT category.name)")[0][0]
-
-
-def _with_those_above(categories: list[str]) -> list[str]:
-    paths = [category.split(PATH_SEPARATOR) for category in categories]
-    return sorted({PATH_SEPARATOR.join(path[: depth + 1]) for path in paths for depth in range(len(path))})

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import Any, Self, cast
+from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
@@ -131,12 +131,13 @@ def _flattened(record: Any, prefix: str = "") -> dict[str, np.ndarray]:
     return arrays
 
 
-def _rebuilt(kind: Any, arrays: dict[str, np.ndarray], prefix: str = "") -> Any:
+def _rebuilt(kind: type[Any], arrays: dict[str, np.ndarray], prefix: str = "") -> Any:
     def writable(name: str) -> np.ndarray:
         return np.require(
             arrays[name], requirements=["C", "A", "W"]
         )  # numba compiles again for read-only arrays
 
+    build: Any = kind
     values: dict[str, Any] = {}
     for field in fields(kind):
         name = prefix + field.name
@@ -147,4 +148,4 @@ def _rebuilt(kind: Any, arrays: dict[str, np.ndarray], prefix: str = "") -> Any:
             values[field.name] = sparse.csr_array(parts, tuple(arrays[f"{name}.shape"].tolist()))
         else:
             values[field.name] = writable(name)
-    return cast(Any, kind)(**values)
+    return build(**values)

@@ -13,7 +13,9 @@ from whytree.terminal import note
 TOPICS = [
     "serve",
     "load",
+    "mine",
     "train",
+    "evaluate",
     "explain",
     "recommend",
     "feedback",

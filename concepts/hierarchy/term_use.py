@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
+import pandas as pd
+
 PASSAGES = 4
 CHARACTERS_EACH_SIDE = 60
 WORDS_EACH_SIDE = 5
@@ -27,6 +29,23 @@ class TermUse:
         said = [words.lower() for _, words, _ in passages]
         name = min(forms, key=lambda form: (-said.count(form), form != term, len(form), form), default=term)
         return cls(term, name, mentions, tuple(_context(*passage) for passage in passages))
+
+
+def uses_in(mentions: pd.DataFrame, texts: Sequence[str]) -> list[TermUse]:
+    """From mentions with the columns review, term, form, start and end. An end of 0 is no place in a text."""
+    uses = []
+    for term, said in mentions.groupby("term"):
+        placed = said.loc[said["end"] > 0, ["review", "start", "end"]].to_numpy()
+        passages = [
+            (
+                texts[review][:start][-CHARACTERS_EACH_SIDE:],
+                texts[review][start:end],
+                texts[review][end:][:CHARACTERS_EACH_SIDE],
+            )
+            for review, start, end in placed[:: len(placed) // PASSAGES or 1][:PASSAGES]
+        ]
+        uses.append(TermUse.of(str(term), sorted(said["form"].unique()), len(said), passages))
+    return uses
 
 
 def shorter_phrases(term: str) -> list[str]:

@@ -1,0 +1,133 @@
+"""The reviews to evaluate on: the workspace's, or a researcher's own three files."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from concepts.hierarchy.edits import Edits
+from concepts.mining.miner import Features
+from graph.catalogue import with_ancestors
+from graph.dataset import Dataset, read_dataset
+from loaders.errors import InputError, NotReadyError
+from loaders.options import ReviewOptions
+from loaders.progress import Progress
+from loaders.reviews import read_reviews
+from workflows.conventions import FIVE_STARS, Scale, stored_scale
+from workflows.load_inputs import Inputs, LoadRequest, read_inputs
+from workflows.stored_miner import MinerSummary
+from workflows.tree_state import TreeState, read_taxonomy_parents
+from workflows.workspace import Workspace
+
+Split = Literal["random", "time", "files"]
+PARTS = ("train", "valid", "test")
+TRAIN, VALID, TEST = range(3)
+SHARES = (0.70, 0.85)
+FEWEST_REVIEWS = 20
+
+
+@dataclass(frozen=True)
+class Source:
+    dataset: Dataset  # its reviews are in the order of (user, item)
+    scale: Scale
+    split: Split
+    given_parts: np.ndarray | None = None
+    taxonomy: dict[str, str] = field(default_factory=dict)
+    edits: Edits = field(default_factory=Edits)
+    features: Features = "default"
+
+    def parts(self, seed: int) -> np.ndarray:
+        """TRAIN, VALID or TEST for each review. Only a random split changes with the seed."""
+        if self.given_parts is not None:
+            return self.given_parts
+        times = self.dataset.reviews["time"].to_numpy()
+        if self.split == "time":
+            place = np.argsort(np.lexsort((np.random.default_rng(0).random(len(times)), times)))
+        else:
+            place = np.random.default_rng(seed).permutation(len(times))
+        return np.digitize((place + 0.5) / len(times), SHARES)
+
+
+def workspace_source(workspace: Workspace, split: Split, progress: Progress) -> Source:
+    database = workspace.graph
+    dataset = read_dataset(database, progress)
+    if len(dataset.reviews) < FEWEST_REVIEWS:
+        raise NotReadyError(
+            f"Evaluation needs at least {FEWEST_REVIEWS} reviews, and the workspace has "
+            f"{len(dataset.reviews)}. Run `whytree load REVIEWS`, or give --train, --valid and --test."
+        )
+    if split == "time" and (undated := int((dataset.reviews["time"] == 0).sum())):
+        raise InputError(
+            f"{undated:,} reviews have no time, so they cannot be split by it. Use --split random."
+        )
+    state = TreeState.read(database)
+    return Source(
+        _in_order(dataset)[0],
+        stored_scale(database) or FIVE_STARS,
+        split,
+        taxonomy=read_taxonomy_parents(database),
+        edits=state.adopting(state.tree_in(database)).edits if state else Edits(),
+        features=MinerSummary.read(database).features,
+    )
+
+
+def file_source(
+    files: list[Path], options: ReviewOptions, aspects: Path | None, items: Path | None, taxonomy: Path | None
+) -> Source:
+    """`files` are the training, validation and test reviews. No database is used."""
+    read = [read_reviews(path, options) for path in files]
+    reviews = pd.concat([file.reviews.assign(part=part) for part, file in enumerate(read)], ignore_index=True)
+    if len(twice := reviews[reviews.duplicated(["user", "item"], keep=False)].sort_values(["user", "item"])):
+        first, second = twice.head(2).itertuples()
+        raise InputError(
+            f"The review of {first.item!r} by {first.user!r} is in both {files[first.part]} and "
+            f"{files[second.part]}, so a model would be tested on what it has seen. Keep it in one."
+        )
+    inputs = Inputs()
+    if aspects or items or taxonomy:
+        inputs = read_inputs(
+            LoadRequest(aspects=aspects, items=items, taxonomy=taxonomy, options=options), None
+        )
+    dataset, order = _in_order(
+        Dataset(
+            _catalogue(reviews, inputs.items),
+            reviews.assign(supplied=inputs.aspects is not None),
+            _mentions(reviews, inputs.aspects),
+            pd.DataFrame(columns=["user", "item", "time"]),
+        )
+    )
+    return Source(
+        dataset,
+        (min(file.scale[0] for file in read), max(file.scale[1] for file in read)),
+        "files",
+        reviews["part"].to_numpy()[order],
+        inputs.taxonomy.parents if inputs.taxonomy else {},
+    )
+
+
+def _catalogue(reviews: pd.DataFrame, items: pd.DataFrame | None) -> pd.DataFrame:
+    listed = {} if items is None else {row.id: row for row in items.itertuples()}
+    return pd.DataFrame(
+        [
+            (id, listed[id].name, with_ancestors(listed[id].categories)) if id in listed else (id, "", [])
+            for id in reviews["item"].unique()
+        ],
+        columns=["id", "name", "categories"],
+    )
+
+
+def _mentions(reviews: pd.DataFrame, aspects: pd.DataFrame | None) -> pd.DataFrame:
+    if aspects is None:
+        return pd.DataFrame({"review": np.zeros(0, int), "term": [], "polarity": np.zeros(0, np.int8)})
+    rows, asked = (pd.MultiIndex.from_frame(each[["user", "item"]]) for each in (reviews, aspects))
+    return aspects.assign(review=rows.get_indexer(asked)).query("review >= 0")[["review", "term", "polarity"]]
+
+
+def _in_order(dataset: Dataset) -> tuple[Dataset, np.ndarray]:
+    """So that a seed gives the same split whatever order the reviews were loaded in."""
+    order = dataset.reviews.sort_values(["user", "item"]).index.to_numpy()
+    mentions = dataset.mentions.assign(review=np.argsort(order)[dataset.mentions["review"].to_numpy()])
+    reviews = dataset.reviews.iloc[order].reset_index(drop=True)
+    return Dataset(dataset.items, reviews, mentions, dataset.purchases), order

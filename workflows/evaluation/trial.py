@@ -1,0 +1,113 @@
+"""One split, made ready for any model. The miner and the tree are learned from its training rows."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+
+from concepts.hierarchy.builder import build_tree
+from concepts.hierarchy.taxonomy import taxonomy_words
+from concepts.hierarchy.term_use import uses_in
+from concepts.mining.miner import Miner
+from concepts.records import Corpus
+from concepts.tree import ConceptTree
+from loaders.progress import Progress
+from ranking.product_history import LIKED, liking_of
+from workflows.evaluation.sources import TEST, TRAIN, Source
+from workflows.training_data import TrainingData
+
+REASONS, LIST_LENGTH = 3, 10
+MOST_ASKED = 2000  # users whose lists are measured
+
+
+class Answers(NamedTuple):
+    """What a model says of a trial. It leaves out what it has no way to say."""
+
+    fit_seconds: float
+    ratings: np.ndarray | None = None  # for each test review
+    lists: list[np.ndarray] | None = None  # item numbers, for each asked user
+    reasons: np.ndarray | None = None  # [test reviews, REASONS] concept numbers, padded with -1
+
+
+@dataclass(frozen=True)
+class Trial:
+    tree: ConceptTree
+    data: TrainingData  # every review, but only the purchases that a model may know
+    part: np.ndarray  # of each review of the corpus
+    seed: int
+
+    @classmethod
+    def of(cls, source: Source, parts: np.ndarray, seed: int, progress: Progress) -> Self:
+        reviews = source.dataset.reviews
+        mentions = _mentions(source, parts == TRAIN, progress)
+        progress("Building the tree", 0, None)
+        learned_from = mentions[parts[mentions["review"].to_numpy()] == TRAIN]
+        built = build_tree(uses_in(learned_from, reviews["text"].tolist()), source.taxonomy).tree
+        tree = source.edits.aligned_with(built).applied_to(built)
+        dataset = replace(source.dataset, mentions=mentions, purchases=_known_purchases(source, parts))
+        data = TrainingData.of(dataset, tree, source.scale)
+        return cls(tree, data, parts[data.rows], seed)
+
+    @cached_property
+    def train(self) -> Corpus:
+        return self.data.corpus.select(self.part == TRAIN)
+
+    @cached_property
+    def test(self) -> Corpus:
+        return self.data.corpus.select(self.part == TEST)
+
+    @cached_property
+    def untested(self) -> tuple[Corpus, np.ndarray]:
+        """The training and validation reviews, with a mask of the second."""
+        return self.data.corpus.select(self.part != TEST), self.part[self.part != TEST] != TRAIN
+
+    @cached_property
+    def train_texts(self) -> list[str]:
+        return [self.data.texts[row] for row in np.flatnonzero(self.part == TRAIN)]
+
+    @cached_property
+    def wanted(self) -> dict[int, set[int]]:
+        """The test items that they liked, for a sample of the users with training reviews."""
+        test = self.test
+        liked = (liking_of(test.rating, test.scale) >= LIKED) & np.isin(test.user, self.train.user)
+        asked = np.random.default_rng(self.seed).permutation(np.unique(test.user[liked]))[:MOST_ASKED]
+        wanted: dict[int, set[int]] = {user: set() for user in sorted(asked.tolist())}
+        for user, item in zip(test.user[liked].tolist(), test.item[liked].tolist(), strict=True):
+            wanted.get(user, set()).add(item)
+        return wanted
+
+    @property
+    def asked(self) -> np.ndarray:
+        return np.array(list(self.wanted), np.int64)
+
+
+def _mentions(source: Source, training: np.ndarray, progress: Progress) -> pd.DataFrame:
+    """Supplied aspects stay. Text is mined again, by a miner that has seen no held-out star."""
+    reviews, stored = source.dataset.reviews, source.dataset.mentions
+    supplied = reviews["supplied"].to_numpy()
+    kept = stored[supplied[stored["review"].to_numpy()]]
+    kept = kept.assign(term=kept["term"].astype(str), form=kept["term"].astype(str), start=0, end=0)
+    texts = reviews["text"].where(~supplied, "")
+    if not (texts != "").any():
+        return kept
+    miner = Miner.fit(
+        texts[training].tolist(),
+        reviews["rating"].to_numpy()[training],
+        source.scale,
+        features=source.features,
+        known_terms=taxonomy_words(source.taxonomy),
+        progress=progress,
+    )
+    return pd.concat([kept, miner.mine(texts.tolist(), progress).mentions[kept.columns]], ignore_index=True)
+
+
+def _known_purchases(source: Source, parts: np.ndarray) -> pd.DataFrame:
+    """The purchase behind a held-out review would give it away, as would any from after a split by time."""
+    reviews, bought = source.dataset.reviews, source.dataset.purchases
+    held_out = pd.MultiIndex.from_frame(reviews.loc[parts != TRAIN, ["user", "item"]])
+    known = ~pd.MultiIndex.from_frame(bought[["user", "item"]]).isin(held_out)
+    if source.split == "time":
+        known &= bought["time"].to_numpy() <= reviews["time"][parts == TRAIN].max()
+    return bought[known]
