@@ -6,15 +6,17 @@ import numpy as np
 
 from explain.encoding import Encoding
 from gnn.kernels import kernel
-from gnn.subtrees import CRITICISED, EVIDENCE, PRAISED, RATE, SIGNALS, SUMMARY
+from gnn.subtrees import CRITICISED, EVIDENCE, MENTIONS, PRAISED, SIGNALS, SUMMARY, Subtrees
 
 NODE_INPUTS = EVIDENCE + SIGNALS
 # A concept is a taste of the user's when their mentions raise the log odds of its praise by this much.
 TASTE = 1.0
 # A taste is narrow when one child brings this share of it, and otherwise spread.
 NARROW = 0.7
+# A parent with less than this share of its best child's utility is too vague to stand for its children.
+NEARLY_AS_GOOD = 0.5
 OUTWEIGHED = 0.9
-DOUBT = 0.5
+DOUBT = 0.5  # of a complaint, added to every count, so that a lone compliment is not taken for agreement
 
 
 class Candidates(NamedTuple):
@@ -62,17 +64,7 @@ def praise_chances(
 
 def candidates(users: Encoding, items: Encoding, chances: Chances, first: np.ndarray) -> Candidates:
     concept = items.subtrees.concept[chances.item_node]
-    counts = items.subtrees.beneath[chances.item_node]
-    utility = _at_readers_level(
-        *chances,
-        concept,
-        counts,
-        first,
-        users.subtrees.parent,
-        users.subtrees.concept,
-        users.values,
-        users.attention,
-    )
+    utility = _at_readers_level(chances, users.subtrees, items.subtrees, first)
     return Candidates(chances.starts, concept, utility)
 
 
@@ -118,48 +110,42 @@ def _join(
 
 
 @kernel
-def _at_readers_level(
-    starts: np.ndarray,
-    item_node: np.ndarray,
-    user_node: np.ndarray,
-    logit: np.ndarray,
-    taste: np.ndarray,
-    concept: np.ndarray,
-    counts: np.ndarray,
-    first: np.ndarray,
-    user_parent: np.ndarray,
-    user_concept: np.ndarray,
-    values: np.ndarray,
-    attention: np.ndarray,
-) -> np.ndarray:
-    utility = np.zeros(len(concept))
-    for pair in range(len(starts) - 1):
-        for entry in range(starts[pair], starts[pair + 1]):
-            utility[entry] = 1 / (1 + np.exp(-min(max(logit[entry], -30.0), 30.0)))
-            utility[entry] *= counts[entry, PRAISED] / (
-                counts[entry, PRAISED] + counts[entry, CRITICISED] + DOUBT
-            )
-            node, lowest = user_node[entry], entry
-            while lowest > starts[pair] and concept[lowest - 1] >= first[concept[entry]]:
-                lowest -= 1
-            if lowest == entry or node < 0 or taste[entry] < TASTE or values[node, RATE] == 0:
+def _at_readers_level(chances: Chances, users: Subtrees, items: Subtrees, first: np.ndarray) -> np.ndarray:
+    """Where the head finds a taste, it is named once: as the parent if it is spread, and else beneath it.
+
+    Left alone, the DP would fill spare places with a spread taste's children, whose sum beats their parent.
+    """
+    utility = np.zeros(len(chances.logit))
+    for pair in range(len(chances.starts) - 1):
+        for entry in range(chances.starts[pair], chances.starts[pair + 1]):
+            node, counts = chances.user_node[entry], items.beneath[chances.item_node[entry]]
+            agreement = counts[PRAISED] / (counts[PRAISED] + counts[CRITICISED] + DOUBT)
+            utility[entry] = np.sqrt(agreement) / (1 + np.exp(-min(max(chances.logit[entry], -30.0), 30.0)))
+            if node < 0 or chances.taste[entry] < TASTE:
                 continue
-            widest, child = 0.0, node - 1
-            while (
-                child >= 0
-                and 0 <= user_parent[child] <= node
-                and user_concept[child] >= first[concept[entry]]
-            ):
-                if user_parent[child] == node:
-                    widest = max(widest, attention[child] * values[child, RATE])
-                child -= 1
+            start, lowest = first[users.concept[node]], entry
+            while lowest > chances.starts[pair] and items.concept[chances.item_node[lowest - 1]] >= start:
+                lowest -= 1
             best = together = 0.0
             for below in range(lowest, entry):
                 best, together = max(best, utility[below]), together + utility[below]
-            if widest >= NARROW * values[node, RATE]:
+            if not best:
+                continue
+            if _most_in_one_child(users, node) >= NARROW * users.beneath[node, MENTIONS]:
                 utility[entry] = min(utility[entry], OUTWEIGHED * best)
-            else:
+            elif utility[entry] >= NEARLY_AS_GOOD * best:
                 utility[entry] = max(utility[entry], best)
                 for below in range(lowest, entry):
                     utility[below] *= min(OUTWEIGHED * utility[entry] / together, 1.0)
     return utility
+
+
+@kernel
+def _most_in_one_child(users: Subtrees, node: int) -> int:
+    """A subtree's nodes lie just before its top, and have their parents within it."""
+    most, below = 0, node - 1
+    while below >= 0 and 0 <= users.parent[below] <= node:
+        if users.parent[below] == node:
+            most = max(most, users.beneath[below, MENTIONS])
+        below -= 1
+    return most
