@@ -25,6 +25,7 @@ from gnn.views import MultiViewRating
 
 RATING_BATCH = 1024
 RATING_EPOCHS = 6
+FEWEST_FOR_HIDDEN_LAYER = 20_000  # on fewer reviews it fits their noise
 MOST_WATCHED = 2048  # validation examples that the tree network is checked on after each epoch
 GPU_BATCH_GROWTH = 16
 
@@ -90,7 +91,7 @@ def _train_rating_head(
     job: Job, statistics: Tensor, rating: Tensor, training: Tensor, validation: Tensor
 ) -> RatingHead:
     head = RatingHead(statistics[training], rating[training], job.config.rating_head_size).to(job.device)
-    if len(validation):
+    if len(validation) and len(training) >= FEWEST_FOR_HIDDEN_LAYER:
         steps = max(len(training) // RATING_BATCH, 1)
         schedule = Schedule("Learning ratings", RATING_EPOCHS, steps, RATING_BATCH, 0.005, RATING_EPOCHS, 0.3)
         descend(

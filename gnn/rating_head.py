@@ -5,7 +5,7 @@ from torch import Tensor, nn
 
 from gnn.rating_statistics import BIASES, INPUT_LIMIT
 
-RIDGE = 1000.0
+RIDGE = 8000.0  # in reviews: with fewer, the head stays near plain biases
 
 
 class RatingHead(nn.Module):

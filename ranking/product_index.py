@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 from scipy import sparse
@@ -133,13 +133,11 @@ def _flattened(record: Any, prefix: str = "") -> dict[str, np.ndarray]:
 
 def _rebuilt(kind: type[Any], arrays: dict[str, np.ndarray], prefix: str = "") -> Any:
     def writable(name: str) -> np.ndarray:
-        return np.require(
-            arrays[name], requirements=["C", "A", "W"]
-        )  # numba compiles again for read-only arrays
+        """Numba compiles again for arrays that are read-only."""
+        return np.require(arrays[name], requirements=["C", "A", "W"])
 
-    build: Any = kind
     values: dict[str, Any] = {}
-    for field in fields(kind):
+    for field in fields(cast(Any, kind)):
         name = prefix + field.name
         if field.type is Labels:
             values[field.name] = _rebuilt(Labels, arrays, f"{name}.")
@@ -148,4 +146,4 @@ def _rebuilt(kind: type[Any], arrays: dict[str, np.ndarray], prefix: str = "") -
             values[field.name] = sparse.csr_array(parts, tuple(arrays[f"{name}.shape"].tolist()))
         else:
             values[field.name] = writable(name)
-    return build(**values)
+    return kind(**values)
