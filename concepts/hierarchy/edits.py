@@ -7,14 +7,13 @@ Merging and hiding turn the draft into the tree in use, and so can be taken back
 import json
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
-from typing import Literal, Self
+from typing import Self
 
 from concepts.hierarchy.outline import Outline
 from concepts.hierarchy.shopper_concepts import name_key
 from concepts.tree import ConceptTree
 from loaders.errors import InputError
-
-Hiding = Literal["", "branch", "alone"]
+from loaders.tree_file import Hiding
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from loaders.errors import InputError
 from whytree.terminal import JsonFlag, note, open_workspace, print_json, say
 
 if TYPE_CHECKING:
@@ -35,6 +37,55 @@ def show(
     say("\n".join(drawing(concepts, depth)))
     if len(concepts) == 1:
         note("There are no features yet. Load reviews with text, or with --aspects.")
+
+
+@tree.command()
+def export(
+    file: Annotated[Path | None, typer.Argument(help="The CSV file to write; else stdout.")] = None,
+) -> None:
+    """Write the tree as a table to edit: move, rename, merge or hide its concepts."""
+    from workflows.tree_editing import export_tree
+
+    with open_workspace() as workspace:
+        table = export_tree(workspace)
+    if file is None:
+        print(table, end="")
+        return
+    if file.exists():
+        raise InputError(f"{file} exists already, and may hold edits. Give a new name, or delete it.")
+    file.write_text(table, "utf-8-sig")  # without the mark, Excel misreads accents
+    note(f"Edit name, parent, merge_into or hide in {file}, then run `whytree tree apply` on it.")
+
+
+@tree.command()
+def apply(
+    file: Annotated[Path, typer.Argument(help="What `tree export` wrote, after your edits.")],
+    encoding: str = "utf-8",
+    as_json: JsonFlag = False,
+) -> None:
+    """Take an edited table back. The edits outlive later loads."""
+    from workflows.tree_editing import apply_tree
+
+    with open_workspace() as workspace:
+        report = apply_tree(workspace, file, encoding)
+    if as_json:
+        print_json([report])
+    else:
+        say(f"Changed {report.changed:,} concepts; the tree has {report.concepts:,}. Next: `whytree train`.")
+
+
+@tree.command()
+def reset(
+    browser: Annotated[bool, typer.Option("--browser", help="Undo only the latest edits in Neo4j.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
+) -> None:
+    """Undo every edit, and go back to the tree as it was built."""
+    from workflows.tree_editing import reset_tree
+
+    if not (yes or browser):
+        typer.confirm("Undo every edit of the tree?", abort=True)
+    with open_workspace() as workspace:
+        say(f"The tree has {reset_tree(workspace, browser).concepts:,} concepts.")
 
 
 def drawing(concepts: "list[TreeConcept]", depth: int | None = None) -> Iterator[str]:
