@@ -16,6 +16,7 @@ from api.errors import HANDLERS, ErrorBody
 from api.gate import Gate, check_right
 from api.observation import Observer
 from api.routes import health
+from api.routes.page import add_page
 from workflows.readiness import warm_up
 from workflows.settings import Settings
 from workflows.workspace import Workspace
@@ -28,6 +29,7 @@ TOPICS = [
     "live",
     "tree",
     "similar",
+    "analysis",
 ]
 ERRORS: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": ErrorBody, "description": "The request is wrong, too large or not allowed."},
@@ -56,6 +58,7 @@ def create_app(workspace: Workspace | None = None, access: Access | None = None)
     for topic in TOPICS:
         app.include_router(import_module(f"api.routes.{topic}").router, dependencies=guards, responses=ERRORS)
     app.include_router(health.router)
+    add_page(app)
     app.add_middleware(Gate, access=access)
     if access.origins:
         app.add_middleware(

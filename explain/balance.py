@@ -65,3 +65,8 @@ def reviews_raising(
             {above for term in terms if term in concept_of_term for above in paths[concept_of_term[term]]}
         )
     return raised
+
+
+def standing(praised: int, criticised: int) -> float:
+    """From -1 to 1. It is near 0 while there are few verdicts, so one compliment ranks below twenty."""
+    return (praised - criticised) / (praised + criticised + 5)

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import Any, Self, cast
+from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
@@ -131,13 +131,13 @@ def _flattened(record: Any, prefix: str = "") -> dict[str, np.ndarray]:
     return arrays
 
 
-def _rebuilt(kind: type[Any], arrays: dict[str, np.ndarray], prefix: str = "") -> Any:
+def _rebuilt(record_type: Any, arrays: dict[str, np.ndarray], prefix: str = "") -> Any:
     def writable(name: str) -> np.ndarray:
         """Numba compiles again for arrays that are read-only."""
         return np.require(arrays[name], requirements=["C", "A", "W"])
 
     values: dict[str, Any] = {}
-    for field in fields(cast(Any, kind)):
+    for field in fields(record_type):
         name = prefix + field.name
         if field.type is Labels:
             values[field.name] = _rebuilt(Labels, arrays, f"{name}.")
@@ -146,4 +146,4 @@ def _rebuilt(kind: type[Any], arrays: dict[str, np.ndarray], prefix: str = "") -
             values[field.name] = sparse.csr_array(parts, tuple(arrays[f"{name}.shape"].tolist()))
         else:
             values[field.name] = writable(name)
-    return kind(**values)
+    return record_type(**values)

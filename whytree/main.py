@@ -19,6 +19,8 @@ TOPICS = [
     "explain",
     "recommend",
     "feedback",
+    "analysis",
+    "browse",
     "users",
     "database",
     "backup",

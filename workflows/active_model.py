@@ -51,6 +51,10 @@ class ActiveModel:
         """For each concept, those from below the root down to it."""
         return [self.tree.path(number) for number in range(len(self.tree))]
 
+    @cached_property
+    def id_paths(self) -> list[list[str]]:
+        return [[self.tree.ids[number] for number in path] for path in self.paths]
+
     def section(self, name: str) -> Section:
         prefix = f"{name}/"
         arrays = {

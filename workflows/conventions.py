@@ -13,6 +13,7 @@ from workflows.workspace import Workspace
 
 Scale = tuple[float, float]
 FIVE_STARS: Scale = (1.0, 5.0)
+DEMO_MARK = "demo"  # the state that says the reviews are synthetic, and holds the showcase pairs
 STORED_ID = re.compile(r"[0-9a-f]{32}|guest:.*")
 
 

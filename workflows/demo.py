@@ -1,5 +1,6 @@
 """`demo`: the synthetic restaurant sample, loaded and trained on like anyone's data."""
 
+import json
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -8,8 +9,9 @@ from graph.users import has_users
 from loaders.errors import InputError
 from loaders.progress import Progress
 from workflows.answers import Explanation
+from workflows.conventions import DEMO_MARK
 from workflows.explanations import ExplainOptions, explain_pairs
-from workflows.load import DEMO_MARK, load
+from workflows.load import load
 from workflows.load_inputs import LoadRequest
 from workflows.sample import generate_sample
 from workflows.train import TrainOptions, require_torch, train
@@ -25,7 +27,8 @@ def prepare_demo(workspace: Workspace, progress: Progress) -> list[Explanation]:
             "This workspace holds your own reviews, and the demo would mix synthetic ones with them. "
             "Set WHYTREE_WORKSPACE to another folder, with NEO4J_URI unset."
         )
-    state.write_state(database, DEMO_MARK, "synthetic restaurants")
+    showcase = [(user, sample.restaurant) for user in (sample.broad_diner, sample.narrow_diner)]
+    state.write_state(database, DEMO_MARK, json.dumps(showcase))
     with TemporaryDirectory() as name:
         sample.write(folder := Path(name))
         request = LoadRequest(
@@ -34,5 +37,4 @@ def prepare_demo(workspace: Workspace, progress: Progress) -> list[Explanation]:
         loaded = load(workspace, request, progress)
     if loaded.new or loaded.replaced or not state.active_model(database):
         train(workspace, TrainOptions(), progress)
-    pairs = [(user, sample.restaurant) for user in (sample.broad_diner, sample.narrow_diner, None)]
-    return list(explain_pairs(workspace, pairs, ExplainOptions(quotes=1)))
+    return list(explain_pairs(workspace, [*showcase, (None, sample.restaurant)], ExplainOptions(quotes=1)))

@@ -9,14 +9,17 @@ import numpy as np
 
 from explain.balance import Balance, reviews_raising
 from explain.wording import Wording, caveat_line, evidence_line
-from graph.connection import batches
+from graph.browser.links import evidence_link
+from graph.connection import Database, batches
 from graph.evidence import Claim, find_quotes
 from graph.records import read_standing
 from graph.snapshots import save_explanations
 from loaders import limits
 from loaders.errors import LimitError
+from workflows.active_model import ActiveModel
 from workflows.answers import Explanation, ExplanationDetail, Feature, Finding, Quote, WeighedConcept
 from workflows.conventions import stored_user_ids
+from workflows.database import browser_url
 from workflows.records import checked_ids, items_of, users_of
 from workflows.workspace import Workspace
 
@@ -50,11 +53,22 @@ def wording_from(stored: str | None) -> Wording:
     return Wording.model_validate_json(stored) if stored else Wording()
 
 
+def quotes_for(
+    database: Database, model: ActiveModel, claims: Sequence[Claim], most: int, blocked_words: Sequence[str]
+) -> list[list[Quote]]:
+    concept_of = model.tree.concept_of_term
+    return [
+        [Quote(**each._asdict(), path=model.id_paths[concept_of[each.term]]) for each in found]
+        for found in find_quotes(database, claims, most, blocked_words)
+    ]
+
+
 class Explainer:
     """Reads each distinct user and item of some pairs once. `u` and `i` are each pair's rows among those."""
 
     def __init__(self, workspace: Workspace, pairs: Sequence[Pair], options: ExplainOptions) -> None:
         self._workspace, self._pairs, self._options = workspace, pairs, options
+        self._browser = browser_url(workspace) if options.links else None
         user_rows: dict[str, int] = {}
         item_rows: dict[str, int] = {}
         self.u = [user_rows.setdefault(user or "", len(user_rows)) for user, _ in pairs]
@@ -107,12 +121,13 @@ class Explainer:
             Claim(self.items.ids[item], self.balances[item].terms(concept, polarity), polarity)
             for item, concept, polarity in keys
         ]
-        found = find_quotes(self._workspace.graph, claims, self._options.quotes, self._wording.blocked_words)
-        concept_of = self.model.tree.concept_of_term
-        for key, quotes in zip(keys, found, strict=True):
-            self._quotes[key] = [
-                Quote(**each._asdict(), path=self._path(concept_of[each.term])) for each in quotes
-            ]
+        most, blocked = self._options.quotes, self._wording.blocked_words
+        found = quotes_for(self._workspace.graph, self.model, claims, most, blocked)
+        self._quotes.update(zip(keys, found, strict=True))
+
+    def quotes(self, item: int, concept: int, polarity: int) -> list[Quote]:
+        """Those that have been fetched."""
+        return self._quotes.get((item, concept, polarity), [])
 
     def finding(self, user: int, item: int, concept: int, polarity: int) -> dict[str, Any]:
         """The fields of a `Finding`, worded as praise (1) or as a caveat (-1)."""
@@ -127,16 +142,16 @@ class Explainer:
             "id": tree.ids[concept],
             "name": name,
             "level": int(tree.level[concept]),
-            "path": self._path(concept),
+            "path": self.path(concept),
             "praised": praised,
             "criticised": criticised,
             "raised": raised,
             "text": text,
-            "quotes": self._quotes.get((item, concept, polarity), []),
+            "quotes": self.quotes(item, concept, polarity),
         }
 
-    def _path(self, concept: int) -> list[str]:
-        return [self.model.tree.ids[number] for number in self.model.paths[concept]]
+    def path(self, concept: int) -> list[str]:
+        return self.model.id_paths[concept]
 
     def _caveats(self, user: int, item: int) -> list[int]:
         emphasis = self.users.emphasis
@@ -167,8 +182,15 @@ class Explainer:
             user_reviews=len(self.users.stored[user].reviews),
             item_reviews=sum(count for _, count in stored.ratings),
             model=self.model.name,
+            browser_url=self._link(user, item, reasons, caveats),
             detail=self._detail(user, item, reasons) if self._options.detail else None,
         )
+
+    def _link(self, user: int, item: int, reasons: Iterable[int], caveats: list[int]) -> str | None:
+        if self._browser is None:
+            return None
+        named = ([self.model.tree.ids[concept] for concept in each] for each in (reasons, caveats))
+        return evidence_link(self._browser, self.users.ids[user], self.items.ids[item], *named)
 
     def _why_not_personal(self, user: int, item: int) -> list[str]:
         notes = []

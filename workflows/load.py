@@ -16,7 +16,6 @@ from workflows.tree import rebuild_tree, taxonomy_terms
 from workflows.workspace import Workspace
 
 TOP_FEATURES = 30
-DEMO_MARK = "demo"
 
 
 class FileReport(BaseModel):
@@ -83,7 +82,7 @@ def load(workspace: Workspace, request: LoadRequest, progress: Progress = silent
         report.skipped["older than the stored review"] = outcomes["older"]
     if tree.concepts == 1 and inputs.reviews:
         report.notes.append("No review names a feature, so answers will have ratings but no reasons.")
-    if outcomes["new"] and read_state(database, DEMO_MARK):
+    if outcomes["new"] and read_state(database, conventions.DEMO_MARK):
         report.notes.append(
             "This workspace also holds the demo's synthetic reviews. `whytree reset` empties it."
         )

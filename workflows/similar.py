@@ -6,7 +6,8 @@ from ranking.page_metrics import METRICS
 from ranking.page_presets import PRESETS
 from workflows.page_library import page_library
 from workflows.page_ranking import PageOptions, PageRanker, SimilarPages
-from workflows.rankings import MetricDescription, RankingChoices, ranking_choices
+from workflows.preferences import page_preferences
+from workflows.rankings import MetricDescription, RankingChoices, choose_preset, ranking_choices
 from workflows.workspace import Workspace
 
 
@@ -15,7 +16,9 @@ def similar_pages(
 ) -> Iterator[SimilarPages]:
     """An answer for each corpus. Every title is checked before the first answer is made."""
     library = page_library(workspace)
-    ranker = PageRanker(library, options)
+    preset = choose_preset(PRESETS, options.preset)
+    taste = page_preferences(workspace, options.user, preset) if options.user else (None, set())
+    ranker = PageRanker(library, options, *taste)
     return map(ranker.rank, [library.corpus(titles) for titles in corpora])
 
 

@@ -3,6 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from graph.browser.guide import with_guide
 from loaders.downloads import maven_artifact
 from loaders.progress import Progress
 
@@ -18,6 +19,6 @@ def fetch_jars(progress: Progress) -> list[Path]:
     jars = []
     with ThreadPoolExecutor(8) as pool:
         for jar in pool.map(maven_artifact, pinned.keys(), pinned.values()):
-            jars.append(jar)
+            jars.append(with_guide(jar) if jar.name.startswith("neo4j-browser-") else jar)
             progress("Fetching and checking Neo4j", len(jars), len(pinned))
     return jars

@@ -37,6 +37,7 @@ def explain(
     save: Annotated[
         bool, Option("--save", help="Write the answers into the graph, as EXPLAINED links.")
     ] = False,
+    link: Annotated[bool, Option("--link", help="Print an address that draws the evidence.")] = False,
     encoding: Annotated[str, Option(help="Of the pairs file.")] = "utf-8",
     as_json: JsonFlag = False,
 ) -> None:
@@ -61,7 +62,7 @@ def explain(
             return
         for answer in answers:
             show_explanation(answer)
-            say("" if pairs else f"Open in Neo4j Browser: {answer.browser_url}")
+            say(f"Open in Neo4j Browser: {answer.browser_url}\n" if link else "")
 
 
 def show_explanation(answer: "Explanation") -> None:

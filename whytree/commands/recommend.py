@@ -119,17 +119,20 @@ def why_not(
         _print_why_not(answer)
 
 
-def print_similar_items(items: list[str], as_json: bool, user: str | None = None, **options: Any) -> None:
+def print_similar_items(
+    corpora: list[list[str]], as_json: bool, user: str | None = None, **options: Any
+) -> None:
     """`similar --items`. The options are those of `ProductOptions`, and None leaves one as it is."""
     from workflows.product_lists import ProductOptions
     from workflows.recommendations import similar_items
 
     with open_workspace() as workspace:
-        answer = similar_items(workspace, items, checked(ProductOptions, cart=items, **options), user)
-    if as_json:
-        print_json([answer])
-    else:
-        _print_list(f"Like {', '.join(items)}", answer, brief=False)
+        for items in corpora:
+            answer = similar_items(workspace, items, checked(ProductOptions, cart=items, **options), user)
+            if as_json:
+                print_json([answer])
+            else:
+                _print_list(f"Like {', '.join(items)}", answer, brief=False)
 
 
 def _options(

@@ -1,14 +1,15 @@
 """`similar`."""
 
-import math
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from loaders import limits
 from loaders.errors import InputError
 from whytree.commands.pages import CandidatesFile, CandidatesFrom
+from whytree.commands.recommend import print_similar_items
+from whytree.product_options import Categories, Exclude, checked, ids_in
 from whytree.ranking_display import print_parts
 from whytree.terminal import JsonFlag, note, open_workspace, print_json, say
 
@@ -23,14 +24,15 @@ def similar(
     names: Annotated[
         list[str] | None, typer.Argument(metavar="PAGE...", help="The corpus: titles or pasted addresses.")
     ] = None,
+    items: Annotated[bool, typer.Option("--items", help="The names are item ids: more like these.")] = False,
     queries: Annotated[
         Path | None, typer.Option(metavar="FILE", help='Many corpora, as lines of {"corpus": [titles]}.')
     ] = None,
     top: Annotated[int, typer.Option(min=1, max=limits.LIST_LENGTH, help="How many to list.")] = 10,
     bottom: Annotated[bool, typer.Option("--bottom", help="List the lowest scores instead.")] = False,
     preset: Annotated[
-        str, typer.Option(help="default, paper-even, paper-no-links or paper-final.")
-    ] = "default",
+        str | None, typer.Option(help="For pages: default, paper-even, paper-no-links or paper-final.")
+    ] = None,
     weight: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME=VALUE", help="Change a metric's weight. May be repeated."),
@@ -43,6 +45,8 @@ def similar(
     ] = 0,
     candidates: CandidatesFile = None,
     candidates_from: CandidatesFrom = None,
+    categories: Categories = None,
+    exclude: Exclude = None,
     compare: Annotated[
         list[str] | None,
         typer.Option(metavar="PAGE", help="Also show this candidate, wherever it stands. May be repeated."),
@@ -52,29 +56,32 @@ def similar(
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Rank pages like the ones named, with each metric's part in the score."""
-    from loaders.queries import read_corpora, read_ids
+    """Rank pages, or items, like the ones named, with each metric's part in the score."""
+    from loaders.queries import read_corpora
     from workflows.page_ranking import PageOptions
     from workflows.rankings import choose_normalisation, parse_weights
     from workflows.similar import similar_pages
 
     if bool(names) == (queries is not None):
         raise InputError("Name some pages, or give --queries FILE, but not both.")
-    if math.isnan(diversity):
-        raise InputError("--diversity is not a number. Give one from 0 to 1.")
+    if (candidates_from or compare) if items else (categories or exclude):
+        raise InputError(
+            "--candidates-from and --compare are for pages; --category and --exclude for --items."
+        )
     corpora = read_corpora(queries) if queries else [names or []]
-    options = PageOptions(
-        top=top,
-        bottom=bottom,
-        preset=preset,
-        weights=parse_weights(weight or []),
-        normalisation=choose_normalisation(normalisation),
-        diversity=diversity,
-        candidates=read_ids(candidates) if candidates else None,
-        candidates_from=candidates_from,
-        compare=compare or [],
-        user=user,
-    )
+    shared: dict[str, Any] = {
+        "top": top,
+        "bottom": bottom,
+        "preset": preset,
+        "weights": parse_weights(weight or []),
+        "normalisation": choose_normalisation(normalisation),
+        "diversity": diversity,
+        "candidates": ids_in(candidates),
+    }
+    if items:
+        print_similar_items(corpora, as_json, user, categories=categories, exclude=ids_in(exclude), **shared)
+        return
+    options = checked(PageOptions, candidates_from=candidates_from, compare=compare, user=user, **shared)
     with open_workspace() as workspace:
         for answer in similar_pages(workspace, corpora, options):
             if as_json:

@@ -1,0 +1,58 @@
+"""The analysts' questions: overview, search, comparisons and reports."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+
+from api.dependencies import CurrentWorkspace, OptionalQueryId, QueryId, StatedInterests
+from graph.lookup import Kind
+from loaders import limits
+from workflows import comparison, lookup, reports
+from workflows.product_lists import Id
+from workflows.records import parse_interests
+
+router = APIRouter()
+
+Top = Annotated[int, Query(ge=1, le=limits.REPORT_ROWS)]
+Quotes = Annotated[int, Query(ge=0, le=limits.QUOTES)]
+
+
+@router.get("/v1/overview")
+def overview(workspace: CurrentWorkspace) -> lookup.Overview:
+    """What the workspace holds, with examples to start from."""
+    return lookup.overview(workspace)
+
+
+@router.get("/v1/search")
+def search(
+    workspace: CurrentWorkspace, q: QueryId, kind: Annotated[list[Kind] | None, Query()] = None, top: Top = 10
+) -> list[lookup.Named]:
+    """Users, items, concepts and pages, by part of a name. Up to `top` of each kind."""
+    return lookup.search(workspace, q, kind or (), top)
+
+
+@router.get("/v1/comparisons")
+def compare(
+    workspace: CurrentWorkspace,
+    item: Annotated[list[Id], Query(min_length=2, max_length=2)],
+    user: OptionalQueryId = None,
+    top: Top = 10,
+    quotes: Quotes = 1,
+    interest: StatedInterests = None,
+) -> comparison.Comparison:
+    """Two items for one user, concept by concept, with quotes."""
+    return comparison.compare(workspace, user, item, top, quotes, parse_interests(interest or []))
+
+
+@router.get("/v1/reports/item")
+def item_report(workspace: CurrentWorkspace, item: QueryId, quotes: Quotes = 1) -> reports.ItemReport:
+    """What an item is praised and criticised for, rolled up the tree, against its category."""
+    return reports.item_report(workspace, item, quotes)
+
+
+@router.get("/v1/reports/concept")
+def concept_report(
+    workspace: CurrentWorkspace, concept: QueryId, top: Top = 10, quotes: Quotes = 1
+) -> reports.ConceptReport:
+    """The best and worst items on a concept and all beneath it, and who cares about it."""
+    return reports.concept_report(workspace, concept, top, quotes)

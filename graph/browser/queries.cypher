@@ -1,0 +1,99 @@
+// The concept tree
+// Its top two levels. Double-click a concept to open it.
+MATCH branch = (:Concept)-[:IS_A*1..2]->(root:Concept)
+WHERE NOT (root)-[:IS_A]->()
+RETURN branch LIMIT 150;
+
+// A subtree
+// All beneath one concept, with the words that count as each. To choose it, start with MATCH (top:Concept {id: 'seafood'}).
+MATCH (top:Concept {level: 2})
+WITH top ORDER BY COUNT { (top)<-[:CARES_ABOUT]-() } DESC, top.id LIMIT 1
+MATCH branch = (:Term)-[:NAMES]->(:Concept)-[:IS_A*0..]->(top)
+RETURN branch;
+
+// Praise and criticism, rolled up
+// Each concept counts all beneath it. This reads the reviews as they stand now.
+MATCH (term:Term)<-[mention:MENTIONS]-()
+WITH term, count(CASE mention.polarity WHEN 1 THEN 1 END) AS praised,
+     count(CASE mention.polarity WHEN -1 THEN 1 END) AS criticised
+MATCH (term)-[:NAMES]->(:Concept)-[:IS_A*0..]->(concept:Concept)
+RETURN concept.name AS concept, sum(praised) AS praised, sum(criticised) AS criticised
+ORDER BY praised DESC LIMIT 50;
+
+// A user's interests
+// As of the last training. To choose the user, start with MATCH (user:User {id: 'diner-001'}).
+MATCH (user:User)
+WITH user ORDER BY COUNT { (user)-[:WROTE]->() } DESC, user.id LIMIT 1
+MATCH (user)-[cares:CARES_ABOUT]->(concept:Concept)
+RETURN user.id AS user, concept.name AS concept, cares.interest AS interest, cares.mentions AS mentions
+ORDER BY mentions DESC LIMIT 25;
+
+// What an item is known for
+// As of the last training. To choose the item, start with MATCH (item:Item {id: 'imaginary-harbour'}).
+MATCH (item:Item)
+WITH item ORDER BY COUNT { (item)<-[:ABOUT]-() } DESC, item.id LIMIT 1
+MATCH (item)-[performs:PERFORMS_ON]->(concept:Concept)
+RETURN item.name AS item, concept.name AS concept, performs.praised AS praised, performs.criticised AS criticised
+ORDER BY praised - criticised DESC LIMIT 25;
+
+// The evidence for a reason
+// The clauses that praise an item's best concept, or anything beneath it.
+MATCH (item:Item)
+WITH item ORDER BY COUNT { (item)<-[:ABOUT]-() } DESC, item.id LIMIT 1
+MATCH (item)-[performs:PERFORMS_ON]->(concept:Concept)
+WITH item, concept ORDER BY performs.praised - performs.criticised DESC, concept.id LIMIT 1
+MATCH (item)<-[:ABOUT]-(review:Review)-[mention:MENTIONS {polarity: 1}]->(term:Term)-[:NAMES]->()-[:IS_A*0..]->(concept)
+RETURN item.name AS item, concept.name AS concept, term.id AS term, review.id AS review,
+       substring(review.text, coalesce(mention.quote_start, 0), coalesce(mention.quote_end - mention.quote_start, 0)) AS quote
+ORDER BY coalesce(mention.strength, 0) DESC LIMIT 25;
+
+// The best items on a concept
+// Change DESC to ASC in the last line for the worst.
+MATCH (concept:Concept {level: 2})
+WITH concept ORDER BY COUNT { (concept)<-[:CARES_ABOUT]-() } DESC, concept.id LIMIT 1
+MATCH (item:Item)-[performs:PERFORMS_ON]->(concept)
+RETURN concept.name AS concept, item.name AS item, performs.praised AS praised, performs.criticised AS criticised
+ORDER BY praised - criticised DESC LIMIT 10;
+
+// Users with like tastes
+// Those who keep raising the same leaf concepts as one user.
+MATCH (user:User)
+WITH user ORDER BY COUNT { (user)-[:WROTE]->() } DESC, user.id LIMIT 1
+MATCH (user)-[mine:CARES_ABOUT]->(concept:Concept {level: 1})<-[theirs:CARES_ABOUT]-(other:User)
+WHERE mine.mentions > 1 AND theirs.mentions > 1
+RETURN user.id AS user, other.id AS other, collect(concept.name) AS shared,
+       round(sum(sqrt(mine.mentions * theirs.mentions)), 1) AS likeness
+ORDER BY likeness DESC LIMIT 10;
+
+// Complaints by category
+// The concepts that draw the most criticism in each category.
+MATCH (category:Category)<-[:IN_CATEGORY]-(:Item)-[performs:PERFORMS_ON]->(concept:Concept {level: 1})
+RETURN category.id AS category, concept.name AS concept,
+       sum(performs.criticised) AS criticised, sum(performs.praised) AS praised
+ORDER BY criticised DESC LIMIT 25;
+
+// To whom do we recommend this, and for what?
+// It reads what `whytree recommend --save` wrote.
+MATCH (item:Item)
+WITH item ORDER BY COUNT { (item)<-[:RECOMMENDED]-() } DESC, item.id LIMIT 1
+MATCH (user:User)-[listed:RECOMMENDED]->(item)
+RETURN item.name AS item, user.id AS user, listed.rank AS rank, listed.reasons AS reasons, listed.model AS model
+ORDER BY rank, user LIMIT 25;
+
+// The reasons that we give most
+// It reads what `whytree explain --save` wrote.
+MATCH (:User)-[answer:EXPLAINED]->(:Item)
+UNWIND answer.reasons AS reason
+RETURN reason, count(*) AS answers ORDER BY answers DESC, reason LIMIT 25;
+
+// What users turn down
+// Items and pages with a thumbs down.
+MATCH (user:User)-[:GAVE]->(:Feedback {verdict: -1})-[:JUDGES]->(target)
+RETURN target.id AS target, count(DISTINCT user) AS users ORDER BY users DESC, target LIMIT 25;
+
+// A page's neighbourhood
+// Its links in both directions, and its categories. To choose it, start with MATCH (page:Page {id: 'Apple'}).
+MATCH (page:Page) WHERE page.words IS NOT NULL
+WITH page ORDER BY COUNT { (page)-[:LINKS_TO]->() } DESC, page.id LIMIT 1
+MATCH link = (page)-[:LINKS_TO|IN_CATEGORY]-()
+RETURN link LIMIT 60;
