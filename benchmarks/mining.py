@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer
 
+from benchmarks.product import DATA
 from benchmarks.reporting import report
 from benchmarks.tree_corpora import read_gold
 from concepts.mining.miner import Miner
@@ -51,7 +52,7 @@ def speed(path: Path) -> dict[str, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--data", type=Path, default=Path(__file__).parents[2] / "shared" / "data")
+    parser.add_argument("--data", type=Path, default=DATA)
     data = parser.parse_args().data
     report(data="instruments", **speed(data / "instruments" / "reviews.json.gz"))
     for name, file in ("restaurants", "Restaurants_Train_v2.xml"), ("laptops", "Laptop_Train_v2.xml"):

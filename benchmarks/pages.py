@@ -7,21 +7,19 @@ python -m benchmarks.pages dump                    loading a dump, and one ten t
 
 import argparse
 import bz2
-import os
-import subprocess
 import sys
 import time
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from heapq import nlargest
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 from urllib.parse import unquote
 
 import numpy as np
 import pandas as pd
 
+from benchmarks.product import Run, scratch_product
 from benchmarks.reporting import report
 from loaders.pages import Article
 from loaders.wikispeedia import read_wikispeedia
@@ -194,33 +192,15 @@ def write_dump(path: Path, articles: int) -> None:
 
 
 def time_dumps(options: argparse.Namespace) -> None:
-    with TemporaryDirectory() as folder:
-        environment = {name: value for name, value in os.environ.items() if not name.startswith("NEO4J_")}
-        environment["WHYTREE_WORKSPACE"] = f"{folder}/workspace"
+    with scratch_product() as product:
 
-        def whytree(*arguments: str) -> tuple[float, float]:
-            """Wall seconds and peak megabytes."""
-            start = time.perf_counter()
-            command = [sys.executable, "-m", "whytree", *arguments]
-            process = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL)
-            _, status, usage = os.wait4(process.pid, 0)
-            if status:
-                sys.exit(f"whytree {arguments[0]} failed.")
-            return time.perf_counter() - start, usage.ru_maxrss / (
-                2**20 if sys.platform == "darwin" else 1024
-            )
+        def load(articles: int) -> Run:
+            write_dump(path := product.folder / "dump.xml.bz2", articles)
+            product.run("reset", "--yes")
+            return product.run("load-pages", path)
 
-        def load(articles: int) -> tuple[float, float]:
-            write_dump(path := Path(folder, "dump.xml.bz2"), articles)
-            whytree("reset", "--yes")
-            return whytree("load-pages", str(path))
-
-        try:
-            whytree("db", "start")
-            load(options.articles)  # a cold server would flatter the ratio
-            small, large = load(options.articles), load(10 * options.articles)
-        finally:
-            whytree("db", "stop")
+        load(options.articles)  # a cold server would flatter the ratio
+        small, large = load(options.articles), load(10 * options.articles)
     report(articles=options.articles, seconds=small[0], peak_mb=small[1])
     report(articles=10 * options.articles, seconds=large[0], peak_mb=large[1])
     report(time_ratio=large[0] / small[0], memory_ratio=large[1] / small[1])

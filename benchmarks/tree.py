@@ -15,6 +15,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks import tree_corpora
+from benchmarks.product import DATA
 from concepts.hierarchy.builder import build_tree
 from concepts.hierarchy.encoder import load_encoder
 from concepts.hierarchy.shopper_concepts import ShopperConcepts, name_key, shopper_concepts
@@ -116,7 +117,7 @@ def measure(uses: list[TermUse], labels: Labels, show_errors: bool) -> tuple[Con
 def main() -> None:
     labels = acceptable_parents()
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--data", type=Path, default=Path(__file__).parents[2] / "shared" / "data")
+    parser.add_argument("--data", type=Path, default=DATA)
     parser.add_argument("--only", nargs="+", choices=list(labels), default=list(labels))
     parser.add_argument("--errors", action="store_true", help="list the wrong parents")
     options = parser.parse_args()

@@ -131,19 +131,19 @@ def _flattened(record: Any, prefix: str = "") -> dict[str, np.ndarray]:
     return arrays
 
 
-def _rebuilt(record_type: Any, arrays: dict[str, np.ndarray], prefix: str = "") -> Any:
+def _rebuilt(kind: Any, arrays: dict[str, np.ndarray], prefix: str = "") -> Any:
     def writable(name: str) -> np.ndarray:
         """Numba compiles again for arrays that are read-only."""
         return np.require(arrays[name], requirements=["C", "A", "W"])
 
     values: dict[str, Any] = {}
-    for field in fields(record_type):
+    for field in fields(kind):
         name = prefix + field.name
         if field.type is Labels:
             values[field.name] = _rebuilt(Labels, arrays, f"{name}.")
-        elif field.type is sparse.csr_array:
+        elif f"{name}.indptr" in arrays:
             parts = tuple(writable(f"{name}.{part}") for part in ("data", "indices", "indptr"))
             values[field.name] = sparse.csr_array(parts, tuple(arrays[f"{name}.shape"].tolist()))
         else:
             values[field.name] = writable(name)
-    return record_type(**values)
+    return kind(**values)

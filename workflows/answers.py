@@ -35,6 +35,7 @@ class Feature(Finding):
 class WeighedConcept(BaseModel):
     id: str
     name: str
+    parent: str | None = Field(description="Null directly under the root.")
     level: int
     utility: float = Field(description="The score that the reasons were chosen by; 0 if it could not be one.")
     user_attention: float = Field(description="The weight that its parent gives it for this user.")

@@ -217,13 +217,16 @@ class Explainer:
         utility = (
             detail.utility if self.users.emphasis is None else detail.utility * self.users.emphasis[user]
         )
-        involved = {*balance.praised, *balance.criticised, *raised, *reasons}
+        involved = {*balance.praised, *balance.criticised, *raised}.union(
+            *(self.model.paths[n] for n in reasons)
+        )
         return ExplanationDetail(
             view_weights=detail.view_weights.tolist(),
             concepts=[
                 WeighedConcept(
                     id=tree.ids[concept],
                     name=tree.names[concept],
+                    parent=None if tree.parent[concept] == tree.root else tree.concepts[concept].parent,
                     level=int(tree.level[concept]),
                     utility=reasons.get(concept, float(utility[concept])),
                     user_attention=float(detail.user_attention[concept]),

@@ -72,7 +72,7 @@ _CLAUSES = {
         *_PLAIN,
         *_PLAIN,
         "the {term} here {is} always {opinion}",
-        "we all agreed that the {term} {was} {opinion}",
+        "the {term} {was} {opinion} again",
         "we loved the {term}",
         "I would happily come back just for the {term}",
     ),

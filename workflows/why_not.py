@@ -5,6 +5,7 @@ from typing import Literal, cast
 import numpy as np
 from pydantic import BaseModel, Field
 
+from explain.utility import NARROW
 from explain.wording import listing, times
 from ranking.ensemble import Ranking
 from ranking.product_metrics import METRICS
@@ -174,6 +175,14 @@ def _failures(explainer: Explainer) -> list[Finding]:
         care = {concept: 1.0 for concept in stated if concept is not None and paths[concept]} | care
         care = {concept: weight * float(emphasis[0, concept]) for concept, weight in care.items()}
     lacking = [each for each, weight in care.items() if weight and balance.of(each)[0] <= balance.of(each)[1]]
+    # "Patio" says more than "ambience" to someone who raises little else of it.
+    vague = {
+        above
+        for each in lacking
+        for above in paths[each][:-1]
+        if balance.of(each)[1] and care[each] >= NARROW * care.get(above, 0)
+    }
+    lacking = [each for each in lacking if each not in vague]
     chosen: list[int] = []
     for concept in sorted(lacking, key=lambda each: (not balance.of(each)[1], -care[each], each)):
         if not any(other in paths[concept] or concept in paths[other] for other in chosen):

@@ -34,6 +34,8 @@ def find_phrases(passage: Passage) -> Phrases:
     """Runs of nouns, each with the adjective before it. Phrases that cannot be features are left out."""
     tokens = passage.tokens
     is_noun = passage.tagged("NM") & passage.is_english & ~passage.in_idiom
+    is_gerund = tokens.spread((word.text.endswith("ing") for word in tokens.words), bool)
+    is_noun &= ~(is_gerund & before(tokens.spelling == "worth"))  # "not worth ordering"
     is_modifier = passage.tagged("AEG")
     for first, stop, _ in passage.known:
         if stop - first > 1:

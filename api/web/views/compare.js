@@ -1,0 +1,51 @@
+import { to } from "../address.js";
+import { get } from "../api.js";
+import { chips } from "../parts/examples.js";
+import { ask, picker } from "../parts/forms.js";
+import { table } from "../parts/table.js";
+import { balance, counted, fixed, icon, link, notice, quotesOf } from "../parts/text.js";
+import { html, nothing } from "../vendor/lit-html.js";
+
+async function rivals(user, item, interest) {
+  const query = { user, top: 6, reasons: 0 };
+  const { items } = await (item ? get("similar-items", { ...query, item }) : get("recommendations", query));
+  return html`<p class="quiet">${item ? "Or compare it with one like it." : "Or start from one of these."}</p>
+    ${chips(items.map(({ id, name }) => [to("compare", { user, item: [item, id], interest }), name]))}`;
+}
+
+async function load(params) {
+  const [user, item, interest] = [params.get("user"), params.getAll("item"), params.getAll("interest")];
+  if (item.length < 2) return rivals(user, item[0], interest);
+  const answer = await get("comparisons", { user, item, interest });
+  const side = ({ item: id, name }, place) => [
+    {
+      label: name,
+      show: ({ sides, better }) => html`<div class="row">
+          ${balance(sides[place])}${better === id ? html`<span class="tag good">${icon("trophy")}ahead</span>` : nothing}
+        </div>${quotesOf(sides[place])}`,
+    },
+    ...["praised", "criticised"].map((key) => ({ label: `${key}: ${name}`, value: ({ sides }) => sides[place][key], saved: true })),
+  ];
+  const concept = ({ id, name, raised }) => html`${link("concept", id, name)}${raised ? html`<div class="quiet">in ${counted(raised, "review")} of theirs</div>` : nothing}`;
+  const card = (each) => html`<section class="card">
+    <div class="row">
+      <h2><a href=${to("explain", { user, item: each.item, interest })}>${each.name}</a></h2>
+      <span class="rating">${icon("star")}${fixed(each.rating, 1)} predicted</span>
+    </div>
+    <p>${each.sentence}</p>
+    ${each.notes.map((note) => notice(note))}
+  </section>`;
+  const columns = [{ label: "Concept", value: ({ name }) => name, show: concept }, ...answer.items.flatMap(side)];
+  return html`
+    <p class="lead">${answer.summary}</p>
+    <div class="halves">${answer.items.map(card)}</div>
+    <div class="comparison">${table("Concept by concept", columns, answer.concepts, "Their reviews judge no feature.")}</div>
+  `;
+}
+
+function form(params) {
+  const [first, second] = params.getAll("item");
+  return ask(picker("User", "user", params.get("user"), { optional: true }), picker("First item", "item", first), picker("Second item", "item", second));
+}
+
+export default { label: "Compare", title: "Two items compared", icon: "columns-2", carries: ["user", "item", "interest"], form, load };

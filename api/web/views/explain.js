@@ -1,0 +1,90 @@
+import { to } from "../address.js";
+import { get } from "../api.js";
+import { conceptTree } from "../parts/concept_tree.js";
+import { examples } from "../parts/examples.js";
+import { ask, picker } from "../parts/forms.js";
+import { SAID, table } from "../parts/table.js";
+import { action, balance, counted, finding, fixed, icon, link, notice } from "../parts/text.js";
+import { storeInterest, whatIf } from "../parts/what_if.js";
+import { html, nothing } from "../vendor/lit-html.js";
+
+const decimal = (label, key) => ({ label, value: (row) => row[key], show: (row) => fixed(row[key], 3), number: true });
+const WEIGHED = [
+  { label: "Concept", value: ({ name }) => name, show: ({ name, chosen }) => (chosen ? html`<strong>${name}</strong> <span class="tag">chosen</span>` : name) },
+  { label: "Level", value: ({ level }) => level, number: true },
+  decimal("Score", "utility"),
+  decimal("User's attention", "user_attention"),
+  decimal("Item's attention", "item_attention"),
+  { label: "Raised", value: ({ raised }) => raised, number: true },
+  { label: "Verdicts", show: (row) => balance(row) },
+  ...SAID,
+];
+const VIEW_WEIGHTS = [
+  { label: "Level", value: ({ level }) => level, show: ({ level }) => (level === 1 ? "1 (leaves)" : level) },
+  decimal("Weight", "weight"),
+];
+const ROOT = "\0";
+
+// The reasons and caveats, with their strongest siblings: the rest of a large tree would hide them.
+function litTree({ features, caveats, detail }) {
+  const lit = new Map([...caveats.map(({ id }) => [id, "caveat"]), ...features.map(({ id }) => [id, "reason"])]);
+  const onPath = new Set([...features, ...caveats].flatMap(({ path }) => path));
+  const most = d3.max(detail.concepts, ({ utility }) => utility) || 1;
+  const kept = d3.groups(detail.concepts, ({ parent }) => parent)
+    .flatMap(([, siblings]) => siblings.filter(({ id }, place) => place < 4 || onPath.has(id)));
+  const nodes = [{ id: ROOT, name: "all", parent: null, strength: 0, note: "" }];
+  for (const { id } of nodes) {
+    for (const each of kept.filter(({ parent }) => (parent ?? ROOT) === id)) {
+      const note = `+${each.praised} −${each.criticised}`;
+      nodes.push({ ...each, parent: id, strength: Math.max(0, each.utility / most), lit: lit.get(each.id), note });
+    }
+  }
+  return conceptTree(nodes, "A weak reason", "A strong one");
+}
+
+async function load(params) {
+  const [user, item, interest] = [params.get("user"), params.get("item"), params.getAll("interest")];
+  if (!item) return examples("item", (id) => to("explain", { user, item: id }));
+  const [answer, profile] = await Promise.all([get("explanations", { user, item, interest, detail: true }), get("profiles", { user })]);
+  const dismiss = ({ id, name }) => html`<button class="small" aria-label="Not interested in ${name}"
+    @click=${() => storeInterest(user, id, 0)}>${icon("x")}Not interested</button>`;
+  return html`
+    <section class="card verdict">
+      <div class="row">
+        <h2>${link("item", item, answer.name)}</h2>
+        <span class="rating">${icon("star")}${fixed(answer.rating, 1)} predicted${answer.personal && user ? ` for ${user}` : ""}</span>
+      </div>
+      <p class="lead">${answer.sentence}</p>
+      ${answer.notes.map((note) => notice(note))}
+      <div class="actions">
+        ${action(to("why-not", { user, item, interest }), "list-ordered", "Its place in the ranking")}
+        ${action(to("compare", { user, item, interest }), "columns-2", "Compare with another")}
+        <a class="button" href=${answer.browser_url} target="_blank" rel="noreferrer">${icon("external-link")}Open in Neo4j Browser</a>
+      </div>
+    </section>
+    <div class="halves">
+      <section>
+        ${answer.features.length ? html`<h2>Reasons, from ${counted(answer.item_reviews, "review")}</h2>` : nothing}
+        ${answer.features.map((each) => finding(each, "praise", profile.personal ? dismiss(each) : nothing))}
+        ${answer.caveats.length ? html`<h2>Watch out</h2>` : nothing} ${answer.caveats.map((each) => finding(each, "criticism"))}
+      </section>
+      <div>
+        ${answer.detail.concepts.length ? html`<section class="card"><h2>In the tree</h2>${litTree(answer)}</section>` : nothing}
+        ${whatIf(profile, params, answer.features)}
+      </div>
+    </div>
+    <details class="card">
+      <summary>How the model chose</summary>
+      <p class="quiet">
+        The reasons are the best-scoring concepts of which none contains another. Attention is the weight that a concept's
+        parent gives it. Each level of the tree is a view, with its own weight in the rating.
+      </p>
+      ${table("Scores", WEIGHED, answer.detail.concepts)}
+      ${table("View weights", VIEW_WEIGHTS, answer.detail.view_weights.map((weight, place) => ({ level: place + 1, weight })))}
+    </details>
+  `;
+}
+
+const form = (params) => ask(picker("User", "user", params.get("user"), { optional: true }), picker("Item", "item", params.get("item")));
+
+export default { label: "Why", title: "Why this item", icon: "message-square-quote", carries: ["user", "item", "interest"], form, load };

@@ -1,0 +1,43 @@
+import { to } from "../address.js";
+import { get } from "../api.js";
+import { conceptTree } from "../parts/concept_tree.js";
+import { examples } from "../parts/examples.js";
+import { ask, picker } from "../parts/forms.js";
+import { table } from "../parts/table.js";
+import { action, counted, fixed, link, notice } from "../parts/text.js";
+import { storedInterests } from "../parts/what_if.js";
+import { html } from "../vendor/lit-html.js";
+
+const COLUMNS = [
+  { label: "Concept", value: ({ name }) => name, show: ({ id, name }) => link("concept", id, name) },
+  { label: "Interest", value: ({ interest }) => interest, show: ({ interest }) => fixed(interest, 1), number: true },
+  { label: "Reviews", value: ({ raised }) => raised, number: true },
+  { label: "Mentions", value: ({ mentions }) => mentions, number: true },
+];
+
+async function load(params) {
+  const user = params.get("user");
+  if (!user) return examples("user");
+  const profile = await get("profiles", { user });
+  if (!profile.personal) return notice("Not personal: there is no review by this user.");
+  const next = html`<div class="actions">${action(to("recommend", { user }), "list-ordered", "Recommendations")}</div>`;
+  if (!profile.concepts.length) return [notice("This user's reviews name no feature."), next];
+  const most = d3.max(profile.concepts, ({ interest }) => interest);
+  const nodes = profile.concepts.map((each) => ({
+    ...each,
+    strength: Math.max(0, each.interest - 1) / (most - 1 || 1),
+    note: `${each.raised} of ${profile.reviews}`,
+  }));
+  return html`
+    <p class="lead">What ${user} raises, in ${counted(profile.reviews, "review")}.</p>
+    ${next} ${storedInterests(profile)}
+    <div class="split wide">
+      <section class="card">${conceptTree(nodes, "Little interest", "Much")}</section>
+      ${table("Interests", COLUMNS, d3.sort(profile.concepts.slice(1), ({ raised }) => -raised))}
+    </div>
+  `;
+}
+
+const form = (params) => ask(picker("User", "user", params.get("user")));
+
+export default { label: "Profile", title: "A user's interests", icon: "user", carries: ["user"], form, load };
