@@ -43,7 +43,7 @@ def speed(path: Path) -> dict[str, float]:
     """Wall time to fit and to mine, with the start of the workers and the reading of WordNet."""
     reviews = read_reviews(path).reviews
     texts, started = reviews["text"].tolist(), time.perf_counter()
-    Miner.fit(texts, reviews["rating"].to_numpy(), (1, 5)).mine(texts)
+    Miner.fit(texts, reviews["rating"].to_numpy(), (1, 5)).mine(texts, reviews["rating"])
     mined = time.perf_counter()
     CountVectorizer().fit_transform(texts)
     seconds, peer = mined - started, time.perf_counter() - mined

@@ -1,4 +1,4 @@
-"""The terms of four public data sets, as the tree builder gets them from a load."""
+"""The terms of five public data sets, as the tree builder gets them from a load."""
 
 from pathlib import Path
 from xml.etree import ElementTree
@@ -32,6 +32,11 @@ def restaurants(data: Path) -> list[TermUse]:
 
 def laptops(data: Path) -> list[TermUse]:
     return _annotated(data / "aspect-gold" / "Laptop_Train_v2.xml")
+
+
+def appliances(data: Path) -> list[TermUse]:
+    reviews = read_reviews(data / "formats" / "amazon2018_appliances.json.gz").reviews
+    return mined(reviews["text"].tolist(), reviews["rating"])
 
 
 def mined(texts: list[str], ratings: pd.Series) -> list[TermUse]:

@@ -33,11 +33,11 @@ class Balance:
         return [term for term, said, path in self._terms if said == polarity and concept in path]
 
     def caveats(self, raised: Mapping[int, int], paths: Paths, barred: Iterable[int] = ()) -> list[int]:
-        """Concepts with net criticism, those that the reader raises first. A lone complaint needs that."""
+        """Concepts with net criticism, those that the reader raises first. A lone complaint is no caveat."""
         weights = {}
         for concept in self.criticised.keys() - barred:
             net = self.criticised[concept] - self.praised.get(concept, 0)
-            if net > (0 if concept in raised else 1):
+            if self.criticised[concept] > 1 and net > (0 if concept in raised else 1):
                 weights[concept] = net * (raised.get(concept, 0) + 0.25)
         # A broad concept is no better a warning than a part of it that holds all of its net criticism.
         for concept in list(weights):

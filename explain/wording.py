@@ -74,4 +74,9 @@ def evidence_line(praised: int, criticised: int, raised: int, reviews: int) -> s
 def caveat_line(name: str, praised: int, criticised: int, raised: int) -> str:
     yours = f", which you raised {times(raised)}," if raised else ""
     praise = f"praised {times(praised)}" if praised else "never praised"
-    return f"{name}{yours} is criticised {times(criticised)} and {praise}."
+    return f"{name}{yours} {verb_for(name)} criticised {times(criticised)} and {praise}."
+
+
+def verb_for(name: str) -> str:
+    is_plural = " and " in name or (name.endswith("s") and not name.endswith(("ss", "us", "is")))
+    return "are" if is_plural else "is"

@@ -90,7 +90,7 @@ def post_reviews(workspace: Workspace, reviews: list[PostedReview]) -> ReviewRec
     if (joined := conventions.joined_scale(scale, file.scale)) != scale:
         conventions.store_scale(database, joined)
     rows, stamp = rows_of(file.reviews), MinerSummary.read(database).stamp
-    mined = stored_miner(database, stamp).mine([row.text for row in rows])
+    mined = stored_miner(database, stamp).mine([row.text for row in rows], [row.rating for row in rows])
     if len(mined.mentions) > limits.POSTED_MENTIONS:
         raise LimitError(
             f"These reviews hold more than {limits.POSTED_MENTIONS:,} mentions. Send fewer at once."

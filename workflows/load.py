@@ -119,7 +119,7 @@ def preview(request: LoadRequest, progress: Progress = silent) -> Preview:
                 features=request.features or "default",
                 known_terms=taxonomy_words(inputs.taxonomy.parents) if inputs.taxonomy else (),
                 progress=progress,
-            ).mine(texts, progress)
+            ).mine(texts, reviews["rating"], progress)
             mentions = mined.mentions
             if mined.not_english:
                 found.notes.append(

@@ -97,7 +97,7 @@ def mine_file(
     texts, ratings = rows["text"].tolist(), rows["rating"].to_numpy()
     scale = options.scale or _scale_of(ratings)
     miner = Miner.fit(texts, ratings, scale, features=features, known_terms=known_terms, progress=progress)
-    return MinedFile(texts, miner.mine(texts, progress))
+    return MinedFile(texts, miner.mine(texts, ratings, progress))
 
 
 def _scale_of(ratings: np.ndarray) -> tuple[float, float]:

@@ -44,7 +44,7 @@ class ReviewLoader:
             if any(row.text for row in rows):
                 texts, ratings = _texts_and_ratings(rows)
                 miner = Miner.fit(texts, ratings, self.scale, known_terms=aspects["term"].unique().tolist())
-                mentions = borrow_quotes(mentions, miner.mine(texts, self.progress).mentions)
+                mentions = borrow_quotes(mentions, miner.mine(texts, ratings, self.progress).mentions)
             return with_supplied(rows, mentions)
 
         if changed:
@@ -94,7 +94,7 @@ class ReviewLoader:
     def _mined(self, rows: list[ReviewRow], stamp: str) -> Iterable[ReviewRow]:
         if not any(row.text for row in rows):
             return rows
-        mined = stored_miner(self.database, stamp).mine([row.text for row in rows], self.progress)
+        mined = stored_miner(self.database, stamp).mine(*_texts_and_ratings(rows), self.progress)
         if mined.not_english:
             example = rows[mined.not_english[0]]
             self.notes.append(

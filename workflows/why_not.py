@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from explain.utility import NARROW
-from explain.wording import listing, times
+from explain.wording import listing, times, verb_for
 from ranking.ensemble import Ranking
 from ranking.product_metrics import METRICS
 from ranking.product_shortlist import first_pass
@@ -193,5 +193,5 @@ def _failures(explainer: Explainer) -> list[Finding]:
     for failure in failures:
         if not failure.criticised:
             yours = f", which you raised {times(failure.raised)}," if failure.raised else ""
-            failure.text = f"{failure.name}{yours} is never praised here."
+            failure.text = f"{failure.name}{yours} {verb_for(failure.name)} never praised here."
     return failures

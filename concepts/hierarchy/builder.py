@@ -44,7 +44,7 @@ def build_tree(
             notes.append(f"{error} The tree was built from WordNet alone; the next load tries again.")
         placements = place_terms(uses, encoder, shoppers)
         leaves = graft(known, rest, placements, shoppers)
-        shaping.nest_kinds(outline, set(leaves))
+        shaping.nest_kinds(outline, set(leaves), uses)
     outline.prune()
     shaping.remove_only_children(outline, given)
     shaping.balance(outline, given)

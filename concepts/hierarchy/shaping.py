@@ -1,21 +1,29 @@
 """Giving a built tree a shape that reads well. The concepts of the user's taxonomy, `given`, stay put."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 
 from concepts.hierarchy.outline import Outline
-from concepts.hierarchy.term_use import shorter_phrases
+from concepts.hierarchy.term_use import TermUse, shorter_phrases
 
 SMALLEST_TREE_TO_BALANCE = 20
 DEEPEST_NESTING = 5
 
 
-def nest_kinds(outline: Outline, leaves: set[str]) -> None:
-    """Put "electric guitar" and "acoustic guitar" under their sibling "guitar"."""
+def nest_kinds(outline: Outline, leaves: set[str], uses: Sequence[TermUse]) -> None:
+    """Put "electric guitar" and "acoustic guitar" under their sibling "guitar".
+
+    A compound that is commoner than its head is the usual word, and no kind of it: "battery life".
+    """
+    mentions = Counter[str]()
+    for use in uses:
+        mentions[outline.concept_of_term[use.term]] += use.mentions
     kinds_of = defaultdict(list)
     for id in sorted(leaves):
         heads = (outline.concept_of_term.get(words, "") for words in shorter_phrases(id))
         siblings = [head for head in heads if head in leaves and outline.parents[head] == outline.parents[id]]
-        if siblings and siblings[-1] != id and len(list(outline.lineage(id))) <= DEEPEST_NESTING:
+        is_shallow = len(list(outline.lineage(id))) <= DEEPEST_NESTING
+        if siblings and is_shallow and mentions[siblings[-1]] > mentions[id]:
             kinds_of[siblings[-1]].append(id)
     for head, kinds in kinds_of.items():
         if len(kinds) > 1 and outline.parents[head] not in kinds_of:

@@ -30,6 +30,7 @@ Result = TypeVar("Result")
 class Batch(NamedTuple):
     first_review: int
     texts: list[str]
+    leaning: np.ndarray  # each review's rating from -1 to 1, or NaN
 
 
 @dataclass(frozen=True)
@@ -43,10 +44,10 @@ class Reader:
     def known_terms(self) -> Phrasebook:
         return Phrasebook(self.lexicon.known)
 
-    def survey(self, leaning: np.ndarray, batch: Batch) -> tuple[Usage, StarCounts]:
+    def survey(self, batch: Batch) -> tuple[Usage, StarCounts]:
         passage = Passage(batch.texts, self.known_terms)
         turned = read_opinions(passage, self.valences).turned
-        stars = StarCounts.count(passage, turned, leaning[batch.first_review :])
+        stars = StarCounts.count(passage, turned, batch.leaning)
         return Usage.count(passage, find_phrases(passage)), stars
 
     def mine(self, batch: Batch) -> tuple[dict[str, np.ndarray], np.ndarray]:
@@ -55,7 +56,7 @@ class Reader:
         tokens = passage.tokens
         first, stop, term = self._spans(passage)
         opinions = read_opinions(passage, self.valences)
-        verdicts = judge(passage, opinions, first, stop)
+        verdicts = judge(passage, opinions, first, stop, np.nan_to_num(batch.leaning)[tokens.review[first]])
         quotes = quote(passage, opinions, verdicts, first, stop)
         review, start, end = tokens.review[first], tokens.start[first], tokens.end[stop - 1]
         forms = [
@@ -87,12 +88,12 @@ class Reader:
 
 
 def each_batch(
-    work: Callable[[Batch], Result], texts: Sequence[str], progress: Progress, stage: str
+    work: Callable[[Batch], Result], texts: Sequence[str], leaning: np.ndarray, progress: Progress, stage: str
 ) -> Iterator[Result]:
     """The result for each batch, in order. Only a few batches are in memory at a time."""
     sizes = np.cumsum([len(text) + 1 for text in texts])
     cuts = [0, *(np.flatnonzero(np.diff(sizes // _BATCH_CHARACTERS)) + 1).tolist(), len(texts)]
-    batches = (Batch(first, list(texts[first:stop])) for first, stop in pairwise(cuts))
+    batches = (Batch(first, list(texts[first:stop]), leaning[first:stop]) for first, stop in pairwise(cuts))
     is_large = len(texts) > 1 and sizes[-1] >= PARALLEL_CHARACTERS
     for done, result in zip(
         cuts[1:], _in_workers(work, batches) if is_large else map(work, batches), strict=True

@@ -4,11 +4,11 @@ import json
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Literal, Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from concepts.mining.batches import Reader, each_batch
 from concepts.mining.features import is_feature_word
@@ -37,6 +37,7 @@ class Mined:
 @dataclass(frozen=True)
 class Miner:
     reader: Reader
+    scale: tuple[float, float] | None = None  # None if it has not seen both liked and disliked reviews
 
     @classmethod
     def general(cls) -> Self:
@@ -57,22 +58,29 @@ class Miner:
         """Learn the corpus's features and opinion words. A rating may be NaN. Row order leaves no trace."""
         texts, ratings = _sample(list(texts), np.asarray(ratings, dtype=float))
         known = _usable(known_terms, texts)
-        survey = partial(Reader(Lexicon({}, None, known), {}).survey, ratings - sum(scale) / 2)
+        survey = Reader(Lexicon({}, None, known), {}).survey
         usage, stars = Usage(), StarCounts()
-        for batch_usage, batch_stars in each_batch(survey, texts, progress, _LEARNING):
+        for batch_usage, batch_stars in each_batch(
+            survey, texts, _leaning(ratings, scale), progress, _LEARNING
+        ):
             usage.add(batch_usage)
             stars.add(batch_stars)
         if features == "default":
-            return cls(Reader(learn_lexicon(usage, known), stars.valences()))
-        found = cls(Reader(paper_candidates(usage, known), {})).mine(texts).mentions
-        lexicon = paper_lexicon(found["review"].to_numpy(), found["term"].to_numpy(), ratings, known)
-        return cls(Reader(lexicon, stars.valences()))
+            lexicon = learn_lexicon(usage, known)
+        else:
+            found = cls(Reader(paper_candidates(usage, known), {})).mine(texts).mentions
+            lexicon = paper_lexicon(found["review"].to_numpy(), found["term"].to_numpy(), ratings, known)
+        return cls(Reader(lexicon, stars.valences()), scale if stars.liked and stars.disliked else None)
 
-    def mine(self, texts: Sequence[str], progress: Progress = silent) -> Mined:
-        """Offsets count code points. A review's mentions do not depend on the other texts."""
-        parts, foreign = zip(
-            *each_batch(self.reader.mine, list(texts) or [""], progress, "Mining"), strict=True
-        )
+    def mine(
+        self, texts: Sequence[str], ratings: ArrayLike | None = None, progress: Progress = silent
+    ) -> Mined:
+        """Offsets count code points. A review's mentions depend on its own text and rating alone."""
+        leaning = np.full(len(texts) or 1, np.nan)
+        if self.scale and ratings is not None and len(texts):
+            leaning = _leaning(np.asarray(ratings, float), self.scale)
+        batches = each_batch(self.reader.mine, list(texts) or [""], leaning, progress, "Mining")
+        parts, foreign = zip(*batches, strict=True)
         columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
         return Mined(pd.DataFrame(columns, copy=False), np.concatenate(foreign).tolist())
 
@@ -83,6 +91,7 @@ class Miner:
             "terms": None if lexicon.terms is None else sorted(lexicon.terms),
             "known": sorted(lexicon.known),
             "valences": self.reader.valences,
+            "scale": self.scale,
         }
         return json.dumps(stored, sort_keys=True)
 
@@ -90,7 +99,13 @@ class Miner:
     def from_json(cls, text: str) -> Self:
         stored = json.loads(text)
         terms = None if stored["terms"] is None else frozenset(stored["terms"])
-        return cls(Reader(Lexicon(stored["scores"], terms, frozenset(stored["known"])), stored["valences"]))
+        lexicon = Lexicon(stored["scores"], terms, frozenset(stored["known"]))
+        return cls(Reader(lexicon, stored["valences"]), stored["scale"] and tuple(stored["scale"]))
+
+
+def _leaning(ratings: np.ndarray, scale: tuple[float, float]) -> np.ndarray:
+    low, high = scale
+    return (2 * (ratings - low) / (high - low) - 1).clip(-1, 1)
 
 
 def _sample(texts: list[str], ratings: np.ndarray) -> tuple[list[str], np.ndarray]:

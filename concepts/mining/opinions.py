@@ -24,6 +24,7 @@ class Opinions(NamedTuple):
     valence: np.ndarray
     turned: np.ndarray  # negated or wished for
     supposed: np.ndarray  # within a condition or a hope
+    faint: np.ndarray  # only the corpus's stars say that it is an opinion
 
 
 def read_opinions(passage: Passage, learned: dict[str, float]) -> Opinions:
@@ -31,6 +32,7 @@ def read_opinions(passage: Passage, learned: dict[str, float]) -> Opinions:
     valence = passage.valence.copy()
     if learned:
         valence += tokens.spread(learned.get(word.text, 0) for word in tokens.words) * passage.may_judge
+    is_learned = (valence != 0) & (passage.valence == 0)
     _read_sizes(passage, valence)
     _read_advice(passage, valence)
     valence[before(tokens.has(Role.EXCESS)) & passage.tagged("ARDOE")] = _EXCESS
@@ -54,7 +56,7 @@ def read_opinions(passage: Passage, learned: dict[str, float]) -> Opinions:
     valence[is_wish] = _WISH
     supposed = _scope(tokens.has(Role.SUPPOSITION), passage.opens_clause | passage.tagged(",")) & ~wished
     valence[supposed] *= _SUPPOSED
-    return Opinions(valence, negated | wished, supposed)
+    return Opinions(valence, negated | wished, supposed, is_learned & ~passage.in_idiom)
 
 
 def _scope(opens: np.ndarray, closes: np.ndarray) -> np.ndarray:

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from concepts.mining.function_words import word_set
 from concepts.mining.grammar import Passage
 from concepts.mining.opinions import Opinions
-from concepts.mining.tokens import after, before, earliest
+from concepts.mining.tokens import after, before, earliest, latest
 from concepts.mining.words import Role
 
 _WINDOW = np.arange(-30, 31)
@@ -22,6 +23,10 @@ _ABOUT_ANOTHER = 0.3
 _BEFORE_CONTRAST = -0.3
 _CLEAR = 0.6
 _NEUTRAL = 0.15
+_CLOSE_WORDS = 4
+_AGAINST_THE_STARS = 1.4
+_OWNERS = word_set("my our your his her")
+_PLACING = word_set("for on onto to in into inside through from under at")
 
 
 class Verdicts(NamedTuple):
@@ -29,8 +34,14 @@ class Verdicts(NamedTuple):
     in_clause: np.ndarray  # the part of the score that the mention's own clause gave
 
 
-def judge(passage: Passage, opinions: Opinions, first: np.ndarray, stop: np.ndarray) -> Verdicts:
-    """A mention takes the opinions of its clause, and those around it when the clause has none."""
+def judge(
+    passage: Passage, opinions: Opinions, first: np.ndarray, stop: np.ndarray, leaning: np.ndarray
+) -> Verdicts:
+    """A mention takes the opinions of its clause, and those around it when the clause has none.
+
+    `leaning` is its review's rating, from -1 to 1. Most apparent complaints in a five-star review are about
+    something else, so a verdict against the stars has to be plain and close by.
+    """
     size, head = len(passage.tokens), (stop - 1)[:, None]
     inside = np.cumsum(np.bincount(first, minlength=size) - np.bincount(stop, minlength=size)) > 0
     near = (head + _WINDOW).clip(0, size - 1)
@@ -38,7 +49,9 @@ def judge(passage: Passage, opinions: Opinions, first: np.ndarray, stop: np.ndar
     steps = 1 + _JOINT_WORDS * passage.tagged(",CKQ") + _CLAUSE_WORDS * passage.opens_clause
     position = np.cumsum(steps * ~inside)
     topic = _topics(passage)
-    weight = _DECAY ** np.abs(position[near] - position[head]) * (topic[near] == topic[head])
+    distance = np.abs(position[near] - position[head])
+    close = distance <= _CLOSE_WORDS
+    weight = _DECAY**distance * (topic[near] == topic[head]) * (close | ~opinions.faint[near])
     described = _described_noun(passage)[near]
     attached = (described >= first[:, None]) & (described <= head)
     weight *= np.where(attached, _ATTACHED, np.where(described > 0, _ATTACHED_ELSEWHERE, 1))
@@ -48,13 +61,25 @@ def judge(passage: Passage, opinions: Opinions, first: np.ndarray, stop: np.ndar
 
     same_clause = passage.clause[near] == passage.clause[head]
     in_clause = (said * same_clause).sum(axis=1)
+    direct = (said * same_clause * close).sum(axis=1)
     contrasts = np.cumsum(passage.tokens.has(Role.CONTRAST))
     has_mention = np.bincount(passage.clause, inside) > 0
     said *= np.where(has_mention[passage.clause[near]], _ABOUT_ANOTHER, 1)
     said *= np.where((contrasts[near] != contrasts[head]) & (near < head), _BEFORE_CONTRAST, 1)
     around = (said * ~same_clause).sum(axis=1)
     score = np.where(np.abs(in_clause) >= _CLEAR, in_clause, in_clause + around)
-    return Verdicts((np.sign(score) * (np.abs(score) >= _NEUTRAL)).astype(np.int8), in_clause)
+    polarity = np.sign(score) * (np.abs(score) >= _NEUTRAL)
+    against = -polarity * leaning
+    doubtful = (against > 0) & (polarity * direct < _AGAINST_THE_STARS * against)
+    return Verdicts((polarity * ~(doubtful | _is_setting(passage, first))).astype(np.int8), in_clause)
+
+
+def _is_setting(passage: Passage, first: np.ndarray) -> np.ndarray:
+    """In "a great strap for my old guitar", the guitar is only where the thing is used."""
+    tokens = passage.tokens
+    owned = tokens.spread((word.text in _OWNERS for word in tokens.words), bool)
+    placed = before(tokens.spread((word.text in _PLACING for word in tokens.words), bool))
+    return (owned & placed)[latest(~passage.tagged("ANMEG#"))[first - 1]]
 
 
 def _topics(passage: Passage) -> np.ndarray:

@@ -45,5 +45,5 @@ def mine(
         note("No review names a feature.")
     if foreign := found.mined.not_english:
         note(
-            f"{len(foreign):,} reviews are not in English, and were not mined. See review {foreign[0] + 1:,}."
+            f"Reviews not in English, and so not mined: {len(foreign):,}, such as number {foreign[0] + 1:,}."
         )

@@ -100,7 +100,8 @@ def _mentions(source: Source, training: np.ndarray, progress: Progress) -> pd.Da
         known_terms=taxonomy_words(source.taxonomy),
         progress=progress,
     )
-    return pd.concat([kept, miner.mine(texts.tolist(), progress).mentions[kept.columns]], ignore_index=True)
+    mined = miner.mine(texts.tolist(), reviews["rating"], progress).mentions
+    return pd.concat([kept, mined[kept.columns]], ignore_index=True)
 
 
 def _known_purchases(source: Source, parts: np.ndarray) -> pd.DataFrame:
