@@ -51,7 +51,7 @@ def is_feature_word(noun: str) -> bool:
     """False for numbers, pronouns, opinion words and generic nouns. The noun is singular."""
     if len(noun) < 2 or not noun[0].isalpha() or noun in FUNCTION_WORDS or noun in GENERIC_NOUNS:
         return False
-    if sum(map(str.isdigit, noun)) > 1 or "'" in noun[-3:]:
+    if any(map(str.isdigit, noun)) or "'" in noun[-3:]:
         return False
     word = describe(noun)
     if abs(word.valence) > _OPINION and not word.desirability and not noun.endswith(_QUALITIES):

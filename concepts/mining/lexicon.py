@@ -23,7 +23,7 @@ _ACCEPTED = 0.5
 _JUDGED_BONUS = 0.25
 _USUAL_JUDGED_SHARE = 0.2
 _PRIOR_MENTIONS = 6
-_JUDGED_WEIGHT, _SPECIFIC_WEIGHT, _OWNED_COST, _NAME_COST = 0.8, 0.08, 0.3, 0.7
+_JUDGED_WEIGHT, _SPECIFIC_WEIGHT, _OWNED_COST, _NAME_COST = 0.8, 0.08, 0.3, 1.0
 # The nouns in the corpus that WordNet's counts come from, of those that could be features.
 _WORDNET_NOUNS = 70_000
 # The paper sorts its 2,000 commonest terms by correlation with the rating, and keeps 500.
