@@ -7,6 +7,7 @@ import subprocess
 import time
 from contextlib import suppress
 from dataclasses import asdict, dataclass
+from functools import lru_cache
 from pathlib import Path
 
 import psutil
@@ -50,7 +51,10 @@ class LocalServer:
 
     def access(self) -> Access | None:
         """How the server is reached while it runs; None before its first start."""
-        return Access(**json.loads(self._access_file.read_text())) if self._access_file.exists() else None
+        try:
+            return _read_access(self._access_file, self._access_file.stat().st_mtime_ns)
+        except FileNotFoundError:
+            return None
 
     def process(self) -> psutil.Process | None:
         """The running server. A recorded id may since have passed to another program."""
@@ -131,6 +135,12 @@ class LocalServer:
             f"Neo4j {what}: {' '.join(lines[-2:])[:600]}\n"
             f"Its log is {self.log}. Check the free disk and memory, then run `whytree db start`."
         )
+
+
+@lru_cache(maxsize=1)
+def _read_access(path: Path, version: int) -> Access:
+    """Every explanation asks, for its link to Browser."""
+    return Access(**json.loads(path.read_text()))
 
 
 def _is_open(port: int) -> bool:
