@@ -18,8 +18,9 @@ lint: .venv/for-tests
 	$(BIN)/lint-imports
 
 wheel-check: $(BIN)/uv
+	rm -rf dist
 	$(BIN)/uv build --native-tls --wheel
-	.ci/try-install $(CURDIR)/dist/whytree-*.whl
+	.ci/try-install file://$$(ls $(CURDIR)/dist/whytree-*.whl)
 
 # Debian's build where apt offers one, and else Playwright's own.
 chromium: .venv/for-tests

@@ -43,7 +43,7 @@ def require_torch() -> None:
     if not (find_spec("torch") and find_spec("torch_geometric")):
         raise NotReadyError(
             "Training needs PyTorch and PyTorch Geometric. Install whytree with its `train` extra: "
-            "pip install 'whytree[train]'."
+            "run pip install '.[train]' in its source folder."
         )
 
 

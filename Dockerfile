@@ -1,0 +1,13 @@
+FROM python:3.12-slim
+
+# "[train]" adds PyTorch, which serving does not need.
+ARG EXTRAS=""
+COPY . /source
+RUN pip install --no-cache-dir "/source${EXTRAS}" \
+    && useradd --create-home whytree \
+    && install -d -o whytree /workspace /home/whytree/.cache
+
+USER whytree
+ENV WHYTREE_WORKSPACE=/workspace NUMBA_CACHE_DIR=/home/whytree/.cache/numba
+ENTRYPOINT ["whytree"]
+CMD ["serve", "--host", "0.0.0.0"]

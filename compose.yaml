@@ -1,0 +1,70 @@
+# Neo4j and the API. docs/operations.md has the steps.
+
+x-whytree: &whytree
+  depends_on:
+    neo4j: { condition: service_healthy }
+  environment:
+    NEO4J_URI: bolt://neo4j:7687
+    NEO4J_USERNAME: neo4j
+    NEO4J_PASSWORD: ${NEO4J_PASSWORD:?Set NEO4J_PASSWORD in .env}
+    WHYTREE_READ_KEYS: ${WHYTREE_READ_KEYS:-}
+    WHYTREE_WRITE_KEYS: ${WHYTREE_WRITE_KEYS:?Set WHYTREE_WRITE_KEYS in .env}
+    WHYTREE_ALLOWED_HOSTS: ${WHYTREE_ALLOWED_HOSTS:-}
+    WHYTREE_ALLOWED_ORIGINS: ${WHYTREE_ALLOWED_ORIGINS:-}
+    WHYTREE_BROWSER_URL: http://localhost:7474/browser/
+  volumes:
+    - workspace:/workspace
+    - cache:/home/whytree/.cache
+    - ./data:/data:ro
+
+x-job: &job
+  <<: *whytree
+  build: { context: ., args: { EXTRAS: "[train]" } }
+  command: [train]
+
+services:
+  neo4j:
+    image: neo4j:5.26-community
+    restart: unless-stopped
+    environment:
+      NEO4J_AUTH: neo4j/${NEO4J_PASSWORD:?Set NEO4J_PASSWORD in .env}
+      NEO4J_server_memory_heap_max__size: 1g
+      NEO4J_server_memory_pagecache_size: 1g
+      NEO4J_dbms_usage__report_enabled: "false"
+    ports: ["127.0.0.1:7474:7474", "127.0.0.1:7687:7687"]
+    volumes: ["graph:/data"]
+    healthcheck:
+      test: [CMD, wget, --quiet, --spider, "http://localhost:7474"]
+      interval: 5s
+      start_period: 2m
+
+  api:
+    <<: *whytree
+    build: .
+    restart: unless-stopped
+    command: [serve, --host, 0.0.0.0, --workers, "2"]
+    ports: ["127.0.0.1:8000:8000"]
+    stop_grace_period: 35s
+    # Not /health/ready, which fails until the first model is trained.
+    healthcheck:
+      test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://localhost:8000/health/live')"]
+      interval: 10s
+      start_period: 3m
+
+  job:
+    <<: *job
+    profiles: [job]
+
+  train:
+    <<: *job
+    profiles: [gpu]
+    command: [train, --device, cuda]
+    deploy:
+      resources:
+        reservations:
+          devices: [{ driver: nvidia, count: 1, capabilities: [gpu] }]
+
+volumes:
+  graph:
+  workspace:
+  cache:
