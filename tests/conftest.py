@@ -38,6 +38,16 @@ class Outcome:
         assert self.code == 0, self.stderr
         return [json.loads(line) for line in self.stdout.split("\n") if line]
 
+    @property
+    def object(self):
+        (only,) = self.objects
+        return only
+
+    @property
+    def error(self):
+        assert self.code != 0, self.stdout
+        return self.stderr
+
 
 @pytest.fixture(scope="session", autouse=True)
 def own_environment(tmp_path_factory):
@@ -101,6 +111,15 @@ def own_demo(demo, holding):
     return demo
 
 
+@pytest.fixture
+def outside(running_workspace, tmp_path, monkeypatch):
+    """Commands get a new folder, and reach the shared Neo4j as a user's own server."""
+    access = running_workspace.server.access()
+    monkeypatch.setenv("WHYTREE_WORKSPACE", str(tmp_path / "outside"))
+    monkeypatch.setenv("NEO4J_URI", access.bolt_uri.replace("bolt", "neo4j"))
+    monkeypatch.setenv("NEO4J_PASSWORD", access.password)
+
+
 @pytest.fixture(scope="session")
 def api_url(running_workspace):
     """A real server over the shared workspace."""
@@ -135,6 +154,18 @@ def cli():
         return Outcome(ended.value.code or 0, stdout.getvalue(), stderr.getvalue())
 
     return call
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Saves text or bytes exactly as given, and returns the path."""
+
+    def save(content, name="file.csv"):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return save
 
 
 @pytest.fixture(scope="session")

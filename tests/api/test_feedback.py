@@ -8,7 +8,8 @@ from tests.shop import Shop, ids
 
 
 @pytest.fixture(scope="module")
-def shop(running_workspace, tmp_path_factory, cli):
+def shop(running_workspace, holding, tmp_path_factory, cli):
+    holding.clear()
     shop = Shop(running_workspace, tmp_path_factory.mktemp("shop"))
     assert cli("load-pages", Path(__file__).parents[1] / "orchard").code == 0
     return shop

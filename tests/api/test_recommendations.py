@@ -8,7 +8,8 @@ DINER = "diner-010"
 
 
 @pytest.fixture(scope="module")
-def shop(running_workspace, tmp_path_factory):
+def shop(running_workspace, holding, tmp_path_factory):
+    holding.clear()
     return Shop(running_workspace, tmp_path_factory.mktemp("shop"))
 
 

@@ -1,0 +1,60 @@
+"""What every variant promises."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from benchmarks.planted import TREE
+from concepts.records import ItemRecords, Tallies
+from tests.planted import sample_data, sample_scorer
+from workflows.evaluation.measures import judge_reasons
+
+VARIANTS = ["default", "paper", "uniform-views"]
+NOTHING = np.zeros(0, np.int64)
+
+
+def sides(scorer, corpus):
+    return scorer.encode_users(corpus.user_records()), scorer.encode_items(corpus.item_records())
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_reasons_never_overlap_and_only_the_papers_lack_support(variant):
+    scorer, corpus = sample_scorer(variant), sample_data().corpus
+    reasons, _ = scorer.reasons(*sides(scorer, corpus), corpus.user, corpus.item, 3)
+    figures = judge_reasons(TREE, corpus, corpus, reasons)
+    assert figures["overlapping"] == 0 and TREE.root not in reasons
+    assert figures["unsupported"] == 0 if variant == "default" else (reasons >= 0).all()
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_strangers_and_empty_questions_are_answered(variant):
+    scorer, corpus = sample_scorer(variant), sample_data().corpus
+    nobody = corpus.select(np.zeros(len(corpus.user), bool))
+    users = scorer.encode_users(
+        replace(nobody.user_records(), number=np.full(corpus.user_count, -1, np.int32))
+    )
+    items = scorer.encode_items(
+        replace(nobody.item_records(), number=np.full(corpus.item_count, -1, np.int32))
+    )
+    assert scorer.ratings(users, items, [0], [0])[0] == pytest.approx(corpus.rating.mean(), abs=0.6)
+    assert scorer.reasons(users, items, [0], [0], 3)[0].tolist() == [[-1, -1, -1]]
+    assert len(scorer.ratings(users, items, NOTHING, NOTHING)) == 0
+
+
+def test_uniform_views_weigh_the_levels_alike():
+    scorer = sample_scorer("uniform-views")
+    weights = scorer.detail(*sides(scorer, sample_data().corpus), 0, 0).view_weights
+    assert weights == pytest.approx([1 / 3] * 3)
+
+
+@pytest.mark.parametrize(("many", "lone"), [("wine", "patio"), ("patio", "wine"), ("steak", "music")])
+def test_one_lone_compliment_ranks_below_twenty(many, lone):
+    scorer, corpus = sample_scorer(), sample_data().corpus
+    concepts = np.array([TREE.number[many]] * 20 + [TREE.number[lone]])
+    rows = np.zeros(21, np.int64)
+    tallies = Tallies.count(1, rows, concepts, np.ones(21))
+    item = ItemRecords.from_ratings(np.array([-1], np.int32), tallies, rows, np.full(21, 5.0), corpus.scale)
+    stranger = corpus.select(np.zeros(len(corpus.user), bool))
+    utility = scorer.detail(sides(scorer, stranger)[0], scorer.encode_items(item), 0, 0).utility
+    assert utility[TREE.number[many]] > utility[TREE.number[lone]] > 0

@@ -1,0 +1,128 @@
+import json
+import os
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+
+from benchmarks.planted import TREE, levels, planted_data, reasons, trained
+from benchmarks.product import free_port
+from benchmarks.training import even_tree, made_up_corpus
+from gnn.config import ModelConfig, load_config
+from gnn.training import fit
+from loaders.errors import InputError
+from tests.planted import sample_data, sample_scorer
+from workflows.sample import generate_sample
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_one_diner_is_told_seafood_and_the_other_shrimp(seed):
+    sample, data = generate_sample(seed), sample_data(seed)
+    users = np.array([data.users.index(diner) for diner in (sample.broad_diner, sample.narrow_diner)])
+    scorer = trained(data, ModelConfig()) if seed else sample_scorer()
+    broad, narrow = reasons(scorer, data, users, np.full(2, data.items.index(sample.restaurant)))
+    assert TREE.number["seafood"] in broad and TREE.number["shrimp"] in narrow
+
+
+def test_planted_levels_are_found_and_only_with_propagation():
+    found, without = (
+        levels(scorer, generate_sample(), sample_data())
+        for scorer in (sample_scorer(), sample_scorer(propagation=False))
+    )
+    assert min(found.broad, found.narrow, found.users) > 0.85
+    assert without.at_level < found.at_level - 0.2
+
+
+def test_the_order_of_the_rows_leaves_no_trace():
+    sample = generate_sample(diners=40)
+    shuffled = replace(
+        sample,
+        **{
+            name: getattr(sample, name).sample(frac=1, random_state=1, ignore_index=True)
+            for name in ("reviews", "mentions", "items")
+        },
+    )
+    first, second, reseeded = (
+        fit(data.corpus, TREE, data.catalogue, ModelConfig(epochs=2), seed=seed, device="cpu").arrays
+        for data, seed in zip(map(planted_data, (sample, shuffled, sample)), (3, 3, 4), strict=True)
+    )
+    assert all(np.array_equal(first[name], second[name]) for name in first)
+    assert not all(np.array_equal(first[name], reseeded[name]) for name in first)
+
+
+@pytest.mark.parametrize("variant", ["default", "paper"])
+@pytest.mark.parametrize("case", ["five reviews", "equal ratings", "no mentions"])
+def test_thin_data_gives_a_finite_model(variant, case):
+    data = sample_data()
+    corpus = data.corpus.select(np.arange(len(data.corpus.user)) < (5 if case == "five reviews" else 400))
+    if case == "equal ratings":
+        corpus = replace(corpus, rating=np.full_like(corpus.rating, 5))
+    if case == "no mentions":
+        corpus = replace(
+            corpus, **{name: array[:0] for name, array in vars(corpus).items() if "mention" in name}
+        )
+    fitted = fit(corpus, TREE, data.catalogue, load_config(variant).model_copy(update={"epochs": 1}))
+    assert all(np.isfinite(array).all() for array in fitted.arrays.values())
+    assert (fitted.scores["rmse"] is None) == (case == "five reviews")
+
+
+def test_two_processes_reach_the_loss_of_one_with_neither_neo4j_nor_scikit_learn(tmp_path):
+    script = tmp_path / "fit.py"
+    script.write_text(
+        """import json, os, sys
+from benchmarks.training import even_tree, fit, load_config, made_up_corpus
+corpus, catalogue = made_up_corpus(3000, 300, tree := even_tree(40))
+fitted = fit(corpus, tree, catalogue, load_config().model_copy(update={"epochs": 2}), device="cpu")
+assert not {"neo4j", "sklearn"} & sys.modules.keys()
+if os.environ["RANK"] == "0":
+    print(json.dumps([fitted.scores["rmse"], *fitted.arrays["reasons.to_logit"].tolist()]))
+"""
+    )
+    torchrun = "-m torch.distributed.run --master-addr 127.0.0.1 --nproc-per-node 2 --master-port"
+    command = [sys.executable, *torchrun.split(), str(free_port()), script]
+    printed = subprocess.check_output(command, env=os.environ | {"PYTHONPATH": str(ROOT)})
+    corpus, catalogue = made_up_corpus(3000, 300, tree := even_tree(40))
+    alone = fit(corpus, tree, catalogue, ModelConfig(epochs=2), device="cpu")
+    assert alone.arrays["reasons.to_logit"].any()
+    assert json.loads(printed) == pytest.approx(
+        [alone.scores["rmse"], *alone.arrays["reasons.to_logit"]], abs=1e-3
+    )
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
+@pytest.mark.parametrize("variant", ["default", "paper"])
+def test_cuda_agrees_with_the_cpu(variant):
+    data = sample_data()
+    cpu, cuda = (
+        fit(data.corpus, TREE, data.catalogue, load_config(variant), device=each) for each in ("cpu", "cuda")
+    )
+    assert cuda.scores["device"] == "cuda:0"
+    assert cuda.scores["rmse"] == pytest.approx(cpu.scores["rmse"], rel=0.01)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("epoch = 3", "epoch: Extra inputs"),
+        ("learning_rate = -1", "learning_rate: .* greater than 0"),
+        ("epochs = '3'", "epochs: .* integer"),
+        ("variant = 'best'", "no variant 'best'"),
+        ("epochs: 3", "not valid TOML"),
+    ],
+)
+def test_a_bad_configuration_is_named(tmp_path, text, message):
+    (path := tmp_path / "model.toml").write_text(text)
+    with pytest.raises(InputError, match=message):
+        load_config(str(path))
+
+
+def test_a_configuration_is_laid_over_its_variants_preset(tmp_path):
+    (path := tmp_path / "model.toml").write_text("variant = 'paper'\nepochs = 2")
+    config = load_config(str(path))
+    assert (config.epochs, config.factors, config.co_regularisation_weight) == (2, 32, 10)

@@ -1,0 +1,18 @@
+"""Models fitted on the synthetic sample, kept for the whole run."""
+
+from functools import cache
+
+from benchmarks.planted import planted_data, trained
+from gnn.config import load_config
+from workflows.sample import generate_sample
+
+
+@cache
+def sample_data(seed=0):
+    return planted_data(generate_sample(seed))
+
+
+@cache
+def sample_scorer(variant="default", **changes):
+    quick = {} if variant == "default" else {"epochs": 3}
+    return trained(sample_data(), load_config(variant).model_copy(update=quick | changes))
