@@ -71,7 +71,8 @@ def _without_header(
         return None
     usual = {name: str(n) for n, name in enumerate(finder.layout.headerless(first.names), start=1) if name}
     given = {name: column for name, column in usual.items() if column not in positions} | finder.given
-    names = [str(n) for n in range(1, len(first.names) + 1)]
+    width = len(usual) if finder.layout.open_ended and not positions else len(first.names)
+    names = [str(n) for n in range(1, width + 1)]
     return Header(first.grid, first.line, names, is_data=True), ColumnFinder(
         finder.layout, given, finder.filters
     )

@@ -1,3 +1,5 @@
+from itertools import permutations
+
 import pytest
 
 from loaders.aspects import read_aspects
@@ -22,6 +24,11 @@ def test_lines_and_tables_give_a_row_a_mention(write, content):
     aspects = read_aspects(write(content))
     assert aspects.values.tolist() == MENTIONS
     assert aspects.polarity.dtype == "int8"
+
+
+@pytest.mark.parametrize("lines", permutations(LINES.splitlines()[:2]))
+def test_every_mention_is_read_however_many_the_first_line_has(write, lines):
+    assert sorted(read_aspects(write("\n".join(lines))).values.tolist()) == sorted(MENTIONS)
 
 
 @pytest.mark.parametrize("mention", ["paint", "paint:great", "paint:great:5", ":great:1", "paint:great:"])
