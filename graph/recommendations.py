@@ -14,7 +14,7 @@ def save_recommendations(database: Database, lists: Sequence[tuple[str, list[tup
         database.write(
             """UNWIND $lists AS list MATCH (user:User {id: list[0]})
                SET user.id = user.id  // locks the user, so that two saves cannot both add their links
-               CALL (user) { MATCH (user)-[old:RECOMMENDED]->() DELETE old }
+               WITH user, list CALL (user) { MATCH (user)-[old:RECOMMENDED]->() DELETE old }
                WITH user, list UNWIND list[1] AS entry
                MATCH (item:Item {id: entry[0]})
                CREATE (user)-[link:RECOMMENDED]->(item) SET link = entry[1]""",

@@ -122,7 +122,7 @@ def replace_mentions(database: Database, rows: Sequence[ReviewRow]) -> None:
                UNWIND $rows AS row
                MATCH (review:Review {key: row[0]}) WHERE coalesce(review.text, '') = row[1]
                SET review.mentions_from = row[2]
-               CALL (review) { MATCH (review)-[old:MENTIONS]->() DELETE old }
+               WITH review, row, terms CALL (review) { MATCH (review)-[old:MENTIONS]->() DELETE old }
                WITH review, row, terms UNWIND row[3] AS said
                WITH review, said, terms[said[0]] AS term
                CREATE (review)-[mention:MENTIONS]->(term) SET mention = said[1]""",
