@@ -41,7 +41,7 @@ _FIXED = {
             "same_audience": 0.3,
             "broad_taste": 0.15,
             "similar_name": 0.35,
-            "shared_categories": 0.3,
+            "shared_categories": 0.6,
             "similar_reviews": 0.3,
             "approval": 0.05,
         },

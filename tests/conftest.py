@@ -2,20 +2,18 @@
 
 import json
 import os
-import socket
 from contextlib import closing, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from io import StringIO
 from pathlib import Path
-from threading import Thread
 
 import httpx
 import pytest
-import uvicorn
 from hypothesis import settings
 
 from api.app import create_app
 from loaders.progress import silent
+from tests.serving import serving
 from whytree.main import run
 from workflows.backup import backup, restore
 from workflows.database import reset
@@ -33,9 +31,12 @@ class Outcome:
     stdout: str
     stderr: str
 
+    def check(self):
+        assert self.code == 0, self.stderr
+
     @property
     def objects(self):
-        assert self.code == 0, self.stderr
+        self.check()
         return [json.loads(line) for line in self.stdout.split("\n") if line]
 
     @property
@@ -123,13 +124,8 @@ def outside(running_workspace, tmp_path, monkeypatch):
 @pytest.fixture(scope="session")
 def api_url(running_workspace):
     """A real server over the shared workspace."""
-    server = uvicorn.Server(uvicorn.Config(create_app(), log_config=None))
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        thread = Thread(target=server.run, args=([listener],))
-        thread.start()
-        yield f"http://127.0.0.1:{listener.getsockname()[1]}"
-        server.should_exit = True
-        thread.join()
+    with serving(create_app()) as url:
+        yield url
 
 
 @pytest.fixture(scope="session")

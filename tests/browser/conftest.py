@@ -1,10 +1,11 @@
 """A real Chromium for the whole run."""
 
 import os
+import re
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 
 @pytest.fixture(scope="session")
@@ -13,3 +14,12 @@ def browser():
     executable = os.environ.get("WHYTREE_CHROMIUM") or shutil.which("chromium")
     with sync_playwright() as playwright, playwright.chromium.launch(executable_path=executable) as chromium:
         yield chromium
+
+
+@pytest.fixture
+def page(browser):
+    """It reaches this machine only: Neo4j Browser calls outside hosts for fonts and usage reports."""
+    with browser.new_context(viewport={"width": 1280, "height": 900}) as context:
+        context.route(re.compile(r"^https?://(?!(localhost|127\.0\.0\.1):)"), lambda route: route.abort())
+        expect.set_options(timeout=30_000)
+        yield context.new_page()

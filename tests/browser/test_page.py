@@ -1,0 +1,153 @@
+"""The web page, as an analyst uses it."""
+
+import csv
+import re
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from api.access import Access
+from api.app import create_app
+from tests.serving import serving
+from tests.wiki import ORCHARD
+
+HARBOUR = "imaginary-harbour"
+VIEWS = {
+    "overview": "Start with a question",
+    "profile?user=diner-001": "What diner-001 raises",
+    f"explain?user=diner-001&item={HARBOUR}": "You might be interested in",
+    "recommend?user=diner-001&versus=popular": "Beside it: popular",
+    "why-not?user=diner-001&item=mythical-teapot": "What held it back",
+    f"compare?user=diner-001&item={HARBOUR}&item=pretend-grill": "Concept by concept",
+    f"item?item={HARBOUR}": "The Imaginary Harbour",
+    "concept?concept=seafood": "shrimp",
+    "tree": "concepts, with their mentions",
+    "search?q=harb": "The Pretend Harbour",
+}
+
+
+@pytest.fixture
+def visit(page, api_url):
+    """Opens a view. At the end, the page must have logged no error of its own."""
+    errors = []
+    page.on("pageerror", lambda error: errors.append(error))
+    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+
+    def open_view(address, url=api_url):
+        page.goto("about:blank")
+        page.goto(f"{url}/#/{address}")
+        return settled(page)
+
+    open_view.errors = errors
+    yield open_view
+    assert errors == []
+
+
+def settled(page):
+    page.wait_for_selector("main[aria-busy=false]")
+    return page.locator("main")
+
+
+def serious_findings(page):
+    found = Axe().run(page).response["violations"]
+    return [
+        (each["id"], each["nodes"][0]["html"]) for each in found if each["impact"] in ("serious", "critical")
+    ]
+
+
+def downloaded(page, name):
+    with page.expect_download() as download:
+        page.get_by_label(f"Download {name} as CSV").click()
+    return list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
+
+
+@pytest.mark.parametrize("address", VIEWS)
+def test_every_view_opens_from_its_address_is_accessible_and_fits_a_phone(demo, page, visit, address):
+    expect(visit(address)).to_contain_text(VIEWS[address])
+    assert serious_findings(page) == []
+    page.set_viewport_size({"width": 375, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+
+
+def test_a_newcomer_learns_why_and_why_not_by_clicking(demo, page, visit):
+    main = visit("")
+    page.get_by_role("link", name="Why does The Imaginary Harbour suit diner-001?").click()
+    seafood = main.locator("article", has=page.get_by_role("link", name="seafood", exact=True))
+    expect(seafood).to_contain_text("you raised it in")
+    expect(seafood.locator("mark").first).to_have_text(re.compile("shrimp|crab|oysters|mussels"))
+    expect(main.locator("concept-tree .node.reason")).to_have_count(3)
+    page.get_by_text("How the model chose").click()
+    assert "seafood" in [row["Concept"] for row in downloaded(page, "scores")]
+
+    main.get_by_role("combobox", name="seafood").select_option("off")
+    expect(seafood).to_have_count(0)
+    page.get_by_role("link", name="Why not", exact=True).click()
+    expect(main).to_contain_text("missed the top ten")
+    main.locator(".chips a").last.click()
+    expect(main).to_contain_text("What held it back")
+
+
+def test_the_keyboard_reaches_search_the_tree_and_the_sliders(demo, page, visit):
+    main = visit("profile?user=diner-001")
+    branch = page.get_by_role("button", name="Beneath seafood")
+    branch.press("Enter")
+    expect(branch).to_have_attribute("aria-expanded", "false")
+    before = main.locator(".panned").get_attribute("transform")
+    page.get_by_label("Zoom in").press("Enter")
+    expect(main.locator(".panned")).not_to_have_attribute("transform", before)
+    page.get_by_role("searchbox").fill("imaginary har")
+    page.keyboard.press("Enter")
+    expect(main.get_by_role("link", name="The Imaginary Harbour")).to_be_visible()
+
+    score = visit("recommend?user=diner-001").locator(".score").first
+    before = score.inner_text()
+    page.get_by_role("slider", name="Approval").press("End")
+    expect(score).not_to_have_text(before)
+    assert "weight=approval" in page.url
+
+
+def test_thumbs_and_interests_are_stored_and_undone(own_demo, cli, page, visit):
+    cli("load-pages", ORCHARD).check()
+    for address in "recommend?user=diner-001", "similar?page=Apple&page=Orange&user=diner-001":
+        best = visit(address).locator(".entries h3").first
+        name = best.inner_text()
+        page.get_by_label("Thumbs down").first.click()
+        expect(best).not_to_have_text(name)
+        page.get_by_label(re.compile("Show .* again")).click()
+        expect(best).to_have_text(name)
+    assert serious_findings(page) == []
+
+    sentence = visit(f"explain?user=diner-001&item={HARBOUR}").locator(".lead")
+    page.get_by_label("Not interested in seafood").click()
+    expect(sentence).not_to_contain_text("seafood")
+    page.get_by_label("Undo seafood").click()
+    expect(sentence).to_contain_text("seafood")
+
+
+def test_users_text_stays_text(own_demo, api, page, visit):
+    id, name, text = "=1+1&x#/?", "<b>Bold</b> & Co", "The wine was <i onclick=x>lovely</i>."
+    api.post(
+        "/v1/reviews", json=[{"user": "<u>u</u>", "item": id, "rating": 5, "text": f"{text} Great crab."}]
+    )
+    api.post("/v1/items", json=[{"id": id, "name": "@" + name}])
+    main = visit("search?q=bold")
+    assert downloaded(page, "matches")[0]["Id"] == f"'{id}"
+    main.get_by_role("link", name="Bold").click()
+    expect(main).to_contain_text("<u>u</u>")
+    expect(main.locator("b, i, u")).to_have_count(0)
+
+
+def test_a_key_is_asked_for_and_errors_are_shown(demo, page, visit):
+    key = "k" * 16
+    with serving(create_app(access=Access(read_keys=(key,)))) as url:
+        main = visit("explain?item=nowhere", url)
+        page.get_by_label("API key").fill(key)
+        page.keyboard.press("Enter")
+        expect(main.get_by_role("alert")).to_contain_text("There is no item 'nowhere'")
+    assert all(re.search("status of (401|404)", error) for error in visit.errors)
+    visit.errors.clear()
+
+
+def test_an_empty_workspace_says_what_to_run(workspace, visit):
+    expect(visit("")).to_contain_text("whytree demo")

@@ -1,0 +1,86 @@
+"""Every query that whytree holds or shows is run by a real Neo4j."""
+
+import ast
+import re
+from pathlib import Path
+
+import neo4j
+import pytest
+
+from graph.browser.guide import guide_queries
+from tests.wiki import ORCHARD
+
+ROOT = Path(__file__).parents[2]
+OPENS_A_QUERY = re.compile(r"\s*(MATCH|OPTIONAL MATCH|UNWIND|MERGE|WITH|CALL) ")
+HARBOUR = "imaginary-harbour"
+
+
+def literal_queries(path):
+    nodes = list(ast.walk(ast.parse(path.read_text())))
+    pieces = {id(part) for node in nodes if isinstance(node, ast.JoinedStr) for part in node.values}
+    texts = (node.value for node in nodes if isinstance(node, ast.Constant) and id(node) not in pieces)
+    return [text for text in texts if isinstance(text, str) and OPENS_A_QUERY.match(text)]
+
+
+def test_neo4j_accepts_every_query_in_the_source(demo):
+    queries = [query for path in (ROOT / "graph").glob("*.py") for query in literal_queries(path)]
+    access = demo.server.access()
+    with (
+        neo4j.GraphDatabase.driver(access.bolt_uri, auth=("neo4j", access.password)) as driver,
+        driver.session() as session,
+    ):
+        assert all(session.run(f"EXPLAIN {query}").consume().plan for query in queries) and len(queries) > 60
+
+
+@pytest.fixture
+def busy_demo(own_demo, cli):
+    """With pages, saved answers and a thumbs down."""
+    cli("load-pages", ORCHARD).check()
+    cli("recommend", "--user", "diner-001", "--top", 40, "--save").check()
+    cli("explain", "--user", "diner-001", "--item", HARBOUR, "--save").check()
+    cli("feedback", "--user", "diner-002", "--down", HARBOUR).check()
+    return own_demo
+
+
+def test_the_guide_and_the_manual_answer_what_they_ask(busy_demo, cli):
+    found = {query.title: busy_demo.graph.read(query.cypher) for query in guide_queries()}
+    seafood = cli("report", "concept", "seafood", "--json").object
+    model = cli("models", "--json").object["name"]
+
+    def ends(row):
+        return row[0].start_node["id"], row[0].end_node["id"]
+
+    def descends(rows, key):
+        return len(rows) > 1 and list(map(key, rows)) == sorted(map(key, rows), reverse=True)
+
+    def net(row):
+        return row["praised"] - row["criticised"]
+
+    checks = {
+        "The concept tree": lambda rows: ("seafood", "dining") in map(ends, rows),
+        "A subtree": lambda rows: len(rows) == 4 and len({ends(row)[1] for row in rows}) == 1,
+        "Praise and criticism, rolled up": lambda rows: (
+            ("seafood", seafood["praised"], seafood["criticised"]) in map(tuple, rows)
+        ),
+        "A user's interests": lambda rows: (
+            rows[0]["user"] == "diner-001" and descends(rows, lambda row: row["mentions"])
+        ),
+        "What an item is known for": lambda rows: descends(rows, net),
+        "The evidence for a reason": lambda rows: rows and all(row["term"] in row["quote"] for row in rows),
+        "The best items on a concept": lambda rows: descends(rows, net) and net(rows[0]) > 0,
+        "Users with like tastes": lambda rows: "diner-002" in [row["other"] for row in rows],
+        "Complaints by category": lambda rows: descends(rows, lambda row: row["criticised"]),
+        "To whom do we recommend this, and for what?": lambda rows: (
+            [(row["user"], row["model"]) for row in rows] == [("diner-001", model)]
+        ),
+        "The reasons that we give most": lambda rows: ("seafood", 1) in map(tuple, rows),
+        "What users turn down": lambda rows: list(map(tuple, rows)) == [(HARBOUR, 1)],
+        "A page's neighbourhood": lambda rows: len(rows) > 3 and len({ends(row)[0] for row in rows}) == 1,
+    }
+    assert [title for title, rows in found.items() if not checks[title](rows)] == []
+
+    manual = "".join(path.read_text() for path in sorted((ROOT / "docs").glob("*.md")))
+    shown = re.findall(r"```cypher\n(.*?)\n// (.*?)\n```", manual, re.DOTALL)
+    assert len(shown) == manual.count("```cypher") > 0
+    for query, first_row in shown:
+        assert ", ".join(map(str, busy_demo.graph.read(query)[0])) == first_row

@@ -1,0 +1,69 @@
+import pytest
+
+from tests.cafe import parents
+
+HEADER = "id,name,parent,merge_into,hide\n"
+MOVE_CRAB = """MATCH (crab:Concept {id: 'crab'})-[old:IS_A]->(), (drinks:Concept {id: 'drinks'})
+               DELETE old CREATE (crab)-[:IS_A]->(drinks)"""
+
+
+def paths_of_quotes(cli):
+    answer = cli("explain", "--item", "cafe", "--top", 5, "--quotes", 5, "--json").object
+    return {quote["term"]: quote["path"] for feature in answer["features"] for quote in feature["quotes"]}
+
+
+def test_the_drawing_has_mention_counts(cafe, cli):
+    drawn = cli("tree").stdout
+    assert drawn.startswith("everything (9)\n") and "─ seafood (4)" in drawn and "─ shrimp (2)" in drawn
+
+
+def test_an_unedited_export_changes_nothing(cafe, cli, tmp_path):
+    assert cli("tree", "export", path := tmp_path / "tree.csv").code == 0
+    assert cli("tree", "apply", path, "--json").object["changed"] == 0
+    assert "exists already" in cli("tree", "export", path).error
+
+
+def test_edits_outlive_later_loads_until_they_are_reset(cafe, cli, write):
+    built = parents(cli)
+    rows = "coffee,espresso,service,,\ncrab,,,shrimp,\nbeer,,,,yes\ncellar,,drinks,,\nwine,,Cellar,,\n"
+    assert cli("tree", "apply", write(HEADER + rows), "--json").object["changed"] == 5
+    cli(
+        "load", write("user,item,rating,text\neve,bar,5,The pizza and the beer were great.\n"), "--remine"
+    ).check()
+    tree = {concept["id"]: concept for concept in cli("tree", "--json").objects}
+    assert (tree["coffee"]["name"], tree["coffee"]["parent"]) == ("espresso", "service")
+    assert (tree["shrimp"]["terms"], tree["wine"]["parent"]) == (["crab", "shrimp"], "cellar")
+    assert "pizza" in tree and not {"beer", "crab"} & tree.keys()
+    cli("tree", "reset", "--yes").check()
+    assert {id: parents(cli)[id] for id in ("crab", "beer", "coffee")}.items() <= built.items()
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ("seafood,,shrimp,,", "cycle"),
+        ("crab,,sea fod,,", "line 2: there is no concept 'sea fod'"),
+        ("crab,,,,perhaps", "line 2: hide is 'perhaps'"),
+    ],
+)
+def test_a_bad_edit_is_named_and_changes_nothing(cafe, cli, write, row, message):
+    before = parents(cli)
+    assert message in cli("tree", "apply", write(HEADER + row)).error
+    assert parents(cli) == before
+
+
+def test_an_analysts_edit_is_used_by_the_next_training_only(cafe, cli):
+    cli("train").check()
+    cafe.graph.write(MOVE_CRAB)
+    assert paths_of_quotes(cli)["crab"] == ["seafood", "crab"]
+    cli("train").check()
+    assert parents(cli)["crab"] == "drinks" and paths_of_quotes(cli)["crab"] == ["drinks", "crab"]
+
+
+def test_an_analysts_mistake_stops_training_and_can_be_undone(cafe, cli):
+    cli("train").check()
+    cafe.graph.write("MATCH (a:Concept {id: 'crab'}), (b:Concept {id: 'drinks'}) CREATE (a)-[:IS_A]->(b)")
+    assert "'crab' has 2 parents" in cli("train").error
+    assert paths_of_quotes(cli)["crab"] == ["seafood", "crab"]
+    cli("tree", "reset", "--browser").check()
+    assert parents(cli)["crab"] == "seafood"
