@@ -14,7 +14,7 @@ def test_browse_opens_the_guide_and_a_link_draws_the_evidence(demo, cli, page):
     page.locator("pre.runnable", has_text="MATCH branch").first.click()
     page.get_by_test_id("editor-Run").click()
     expect(page.locator("svg .node", has_text="seafood")).to_be_visible()
-    page.screenshot(path="/tmp/lead/nb1.png")
+    expect(page.locator("svg .node circle[fill='#1d6b4f']").first).to_be_visible()
 
     answer = cli("explain", "--user", "diner-002", "--item", "imaginary-harbour", "--json").object
     page.goto(answer["browser_url"])
@@ -22,8 +22,6 @@ def test_browse_opens_the_guide_and_a_link_draws_the_evidence(demo, cli, page):
     page.get_by_test_id("editor-Run").click()
     for label in "User", "Item", "Review", "Concept":
         expect(page.get_by_test_id(f"property-details-overview-node-label-{label}")).to_be_visible()
-    page.wait_for_timeout(2000)
-    page.screenshot(path="/tmp/lead/nb2.png")
 
 
 @pytest.mark.parametrize(

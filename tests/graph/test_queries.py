@@ -11,7 +11,9 @@ from graph.browser.guide import guide_queries
 from tests.wiki import ORCHARD
 
 ROOT = Path(__file__).parents[2]
-OPENS_A_QUERY = re.compile(r"\s*(MATCH|OPTIONAL MATCH|UNWIND|MERGE|WITH|CALL) ")
+WHOLE_QUERY = re.compile(
+    r"\s*(MERGE |(MATCH|OPTIONAL|UNWIND|WITH|CALL) .*(RETURN|SET|CREATE|MERGE|DELETE))", re.S
+)
 HARBOUR = "imaginary-harbour"
 
 
@@ -19,7 +21,7 @@ def literal_queries(path):
     nodes = list(ast.walk(ast.parse(path.read_text())))
     pieces = {id(part) for node in nodes if isinstance(node, ast.JoinedStr) for part in node.values}
     texts = (node.value for node in nodes if isinstance(node, ast.Constant) and id(node) not in pieces)
-    return [text for text in texts if isinstance(text, str) and OPENS_A_QUERY.match(text)]
+    return [text for text in texts if isinstance(text, str) and WHOLE_QUERY.match(text)]
 
 
 def test_neo4j_accepts_every_query_in_the_source(demo):

@@ -26,7 +26,7 @@ def test_lines_and_tables_give_a_row_a_mention(write, content):
     assert aspects.polarity.dtype == "int8"
 
 
-@pytest.mark.parametrize("lines", permutations(LINES.splitlines()[:2]))
+@pytest.mark.parametrize("lines", list(permutations(LINES.splitlines()[:2])))
 def test_every_mention_is_read_however_many_the_first_line_has(write, lines):
     assert sorted(read_aspects(write("\n".join(lines))).values.tolist()) == sorted(MENTIONS)
 

@@ -80,6 +80,17 @@ def test_aspects_items_and_purchases(workspace, cli, write):
     assert any("strings" in concept["terms"] for concept in cli("tree", "--json").objects)
 
 
+def test_aspects_for_stored_reviews_replace_the_mined_ones_and_keep_their_quotes(cafe, cli, write):
+    aspects = write("ann,cafe,shrimp:delicious:1,napkins:clean:1\nzoe,cafe,soup:hot:1\n", "aspects.txt")
+    assert "1 user and item pairs that have no review" in cli("load", "--aspects", aspects).stderr
+    cli("load", "--remine").check()
+    rows = cafe.graph.read(
+        """MATCH ({id: 'ann'})-[:WROTE]->(review {rating: 5.0})-[said:MENTIONS]->(term)
+           RETURN term.id, said.quote_end ORDER BY term.id"""
+    )
+    assert list(map(tuple, rows)) == [("napkin", None), ("shrimp", len("The shrimp was delicious"))]
+
+
 def test_hashing_keeps_addresses_out_of_the_graph_and_stays_on(workspace, cli, write, api):
     cli("load", write(REVIEWS.replace("ann,", "ann@example.com,")), "--hash-users").check()
     cli("load", write("user,item,rating\nann@example.com,pub,5\n")).check()

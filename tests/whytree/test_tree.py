@@ -60,6 +60,22 @@ def test_an_analysts_edit_is_used_by_the_next_training_only(cafe, cli):
     assert parents(cli)["crab"] == "drinks" and paths_of_quotes(cli)["crab"] == ["drinks", "crab"]
 
 
+def test_an_analyst_can_add_rename_merge_and_delete_concepts(cafe, cli, write):
+    for edit in (
+        "MATCH (root:Concept {id: 'everything'}) CREATE (:Concept {id: 'cellar'})-[:IS_A]->(root)",
+        "MATCH (:Concept {id: 'wine'})-[old:IS_A]->() DELETE old",
+        "MATCH (wine:Concept {id: 'wine'}), (new:Concept {id: 'cellar'}) CREATE (wine)-[:IS_A]->(new)",
+        "MATCH (beer:Concept {id: 'beer'}) SET beer.name = 'ale'",
+        "MATCH (gone:Concept) WHERE gone.id IN ['crab', 'waiter'] DETACH DELETE gone",
+        "MATCH (term:Term {id: 'crab'}), (to:Concept {id: 'shrimp'}) CREATE (term)-[:NAMES]->(to)",
+    ):
+        cafe.graph.write(edit)
+    cli("load", write("user,item,rating,text\neve,bar,5,The pizza was great.\n")).check()
+    tree = {concept["id"]: concept for concept in cli("tree", "--json").objects}
+    assert (tree["wine"]["parent"], tree["beer"]["name"]) == ("cellar", "ale")
+    assert tree["shrimp"]["terms"] == ["crab", "shrimp"] and not {"crab", "waiter"} & tree.keys()
+
+
 def test_an_analysts_mistake_stops_training_and_can_be_undone(cafe, cli):
     cli("train").check()
     cafe.graph.write("MATCH (a:Concept {id: 'crab'}), (b:Concept {id: 'drinks'}) CREATE (a)-[:IS_A]->(b)")
