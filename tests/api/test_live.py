@@ -1,9 +1,12 @@
+import re
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
 from tests.cafe import whole_graph
 
+MANUAL = Path(__file__).parents[2] / "docs" / "api.md"
 HARBOUR = "imaginary-harbour"
 PRAISE = "The shrimp was absolutely wonderful and perfectly delicious"
 
@@ -82,3 +85,17 @@ def test_the_shop_sets_the_wording_and_a_user_their_interests(explain, api):
     for emphasis in 0, 1:
         api.post("/v1/interests", json={"user": "diner-002", "interests": {"seafood": emphasis}})
         assert bool(reason(explain("diner-002"), "shrimp")) == bool(emphasis)
+
+
+def test_the_shop_in_the_manual_gets_reasons_and_posts_reviews(own_demo, api):
+    (source,) = re.findall(r"```python\n(.*?)```", MANUAL.read_text(), re.S)
+    exec(source, shop := {})
+    api.post("/v1/items", json=[{"id": "new-place"}]).raise_for_status()
+    page = ["imaginary-harbour", "new-place"]
+
+    before = shop["reasons_for_page"](api, "diner-001", page)
+    shop["review_published"](api, "diner-002", "new-place", 5, "The patio was lovely.")
+
+    assert list(before) == ["imaginary-harbour"] and "seafood" in before["imaginary-harbour"]
+    assert shop["reasons_for_page"](api, None, page)["new-place"] == "Reviewers praise this item for patio."
+    assert shop["reasons_for_page"](api, None, ["no-such-item"]) == {}
