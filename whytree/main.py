@@ -1,6 +1,7 @@
 """The `whytree` command."""
 
 import errno
+import io
 import os
 import sys
 from importlib import import_module
@@ -41,6 +42,8 @@ for topic in TOPICS:
 
 
 def run(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # a review may hold what the locale cannot write
     try:
         app(arguments, prog_name="whytree")
     except WhytreeError as error:

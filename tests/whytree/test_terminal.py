@@ -1,6 +1,9 @@
 """What people read, where the other tests read JSON."""
 
+import os
 import shlex
+import subprocess
+import sys
 
 from tests.cafe import REVIEWS
 from tests.wiki import ORCHARD
@@ -39,3 +42,15 @@ def test_each_command_speaks_plainly(cafe, cli, write):
 def test_a_review_cannot_steer_the_terminal(cli, write):
     shown = cli("mine", write("The soup was \x1b[2J really great.\n", "reviews.txt")).stdout
     assert "soup" in shown and "\x1b" not in shown
+
+
+def test_output_is_utf8_whatever_the_locale(write):
+    command = [
+        sys.executable,
+        "-m",
+        "whytree",
+        "mine",
+        write("The soup was great 😀 today.\n", "reviews.txt"),
+    ]
+    shown = subprocess.run(command, env=os.environ | {"PYTHONIOENCODING": "ascii"}, capture_output=True)
+    assert "😀" in shown.stdout.decode(), shown.stderr
