@@ -10,7 +10,14 @@ from loaders.errors import InputError
 
 Variant = Literal["default", "paper", "uniform-views"]
 
-_PAPER = {"factors": 32, "attention_size": 10, "batch_size": 2048, "learning_rate": 0.005, "epochs": 30}
+_PAPER = {
+    "factors": 32,
+    "attention_size": 10,
+    "batch_size": 2048,
+    "learning_rate": 0.005,
+    "epochs": 30,
+    "patience": 3,
+}
 PRESETS: dict[str, dict[str, Any]] = {
     "default": {},
     "paper": {**_PAPER, "variant": "paper"},
@@ -31,7 +38,7 @@ class ModelConfig(BaseModel):
     concept_embedding_size: int = Field(20, ge=1, le=512)  # d1
     attention_size: int = Field(8, ge=1, le=512)  # d2
     view_attention_size: int = Field(10, ge=1, le=512)  # d3
-    reason_head_size: int = Field(32, ge=1, le=512)
+    reason_head_size: int = Field(64, ge=1, le=512)
     rating_head_size: int = Field(64, ge=1, le=512)
 
     co_regularisation_weight: float = Field(10.0, ge=0, le=1e6)  # lambda_v
@@ -43,8 +50,8 @@ class ModelConfig(BaseModel):
 
     learning_rate: float = Field(0.01, gt=0, le=1)
     batch_size: int = Field(256, ge=1, le=2**20)
-    epochs: int = Field(8, ge=1, le=1000)
-    patience: int = Field(3, ge=1, le=1000)
+    epochs: int = Field(16, ge=1, le=1000)
+    patience: int = Field(5, ge=1, le=1000)
     epoch_steps: int = Field(100, ge=1, le=10**6)
     folds: int = Field(10, ge=2, le=100)
     examples: int = Field(400_000, ge=100, le=10**9)
