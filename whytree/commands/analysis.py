@@ -65,7 +65,7 @@ def item_report(item: str, quotes: Quotes = 1, as_json: JsonFlag = False) -> Non
                 "  " * each.depth + each.name,
                 each.praised,
                 each.criticised,
-                "-" if each.lead is None else f"{100 * each.lead:+.0f} points",
+                "-" if each.lead is None else f"{100 * each.lead:+z.0f} points",
             ]
             for each in found.concepts
         ),

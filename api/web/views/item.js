@@ -13,7 +13,7 @@ const DEPTHS = [["1", "the top level"], ["2", "two levels"], ["3", "three levels
 function lead({ lead: points, praised, criticised }) {
   if (points === null) return nothing;
   const tone = praised + criticised < FEWEST_VERDICTS || Math.abs(points) < 0.05 ? "quiet" : points > 0 ? "good" : "bad";
-  return html`<span class=${tone}>${d3.format("+.0f")(100 * points)} points</span>`;
+  return html`<span class=${tone}>${d3.format("+d")(Math.round(100 * points) || 0)} points</span>`;
 }
 
 async function load(params) {
