@@ -137,7 +137,19 @@ def _at_readers_level(chances: Chances, users: Subtrees, items: Subtrees, first:
                 utility[entry] = max(utility[entry], best)
                 for below in range(lowest, entry):
                     utility[below] *= min(OUTWEIGHED * utility[entry] / together, 1.0)
+        entries = slice(chances.starts[pair], chances.starts[pair + 1])
+        if (chances.user_node[entries] < 0).all():
+            _prefer_what_was_praised(utility[entries], chances.item_node[entries], items)
     return utility
+
+
+@kernel
+def _prefer_what_was_praised(utility: np.ndarray, nodes: np.ndarray, items: Subtrees) -> None:
+    """With no interest to generalise from, a parent gives way to a child that holds all of its praise."""
+    for entry in range(1, len(nodes)):
+        parent, child = nodes[entry], nodes[entry - 1]
+        if items.parent[child] == parent and items.beneath[child, PRAISED] == items.beneath[parent, PRAISED]:
+            utility[entry] = min(utility[entry], OUTWEIGHED * utility[entry - 1])
 
 
 @kernel

@@ -48,13 +48,22 @@ def test_uniform_views_weigh_the_levels_alike():
     assert weights == pytest.approx([1 / 3] * 3)
 
 
+def stranger_and_item_praised_for(*names):
+    scorer, corpus = sample_scorer(), sample_data().corpus
+    rows, ones = np.zeros(len(names), np.int64), np.ones(len(names))
+    tallies = Tallies.count(1, rows, np.array([TREE.number[name] for name in names]), ones)
+    item = ItemRecords.from_ratings(np.array([-1], np.int32), tallies, rows, 5 * ones, corpus.scale)
+    return sides(scorer, corpus.select(np.zeros(len(corpus.user), bool)))[0], scorer.encode_items(item)
+
+
 @pytest.mark.parametrize(("many", "lone"), [("wine", "patio"), ("patio", "wine"), ("steak", "music")])
 def test_one_lone_compliment_ranks_below_twenty(many, lone):
-    scorer, corpus = sample_scorer(), sample_data().corpus
-    concepts = np.array([TREE.number[many]] * 20 + [TREE.number[lone]])
-    rows = np.zeros(21, np.int64)
-    tallies = Tallies.count(1, rows, concepts, np.ones(21))
-    item = ItemRecords.from_ratings(np.array([-1], np.int32), tallies, rows, np.full(21, 5.0), corpus.scale)
-    stranger = corpus.select(np.zeros(len(corpus.user), bool))
-    utility = scorer.detail(sides(scorer, stranger)[0], scorer.encode_items(item), 0, 0).utility
+    utility = sample_scorer().detail(*stranger_and_item_praised_for(*[many] * 20, lone), 0, 0).utility
     assert utility[TREE.number[many]] > utility[TREE.number[lone]] > 0
+
+
+@pytest.mark.parametrize("times", [1, 20])
+@pytest.mark.parametrize("feature", ["patio", "shrimp", "wine"])
+def test_a_stranger_is_told_the_one_thing_that_was_praised_and_not_its_family(feature, times):
+    reasons, _ = sample_scorer().reasons(*stranger_and_item_praised_for(*[feature] * times), [0], [0], 3)
+    assert reasons.tolist() == [[TREE.number[feature], -1, -1]]
