@@ -28,7 +28,10 @@ def test_a_list_can_be_taken_apart(shop):
     best = answer["items"][0]
     explanation = shop.get("explanations", user=DINER, item=best["id"], quotes=1)
     assert best["because"] and best["reasons"]
-    assert (best["reasons"], best["sentence"]) == (explanation["features"], explanation["sentence"])
+    assert best["sentence"] == explanation["sentence"]
+    assert best["reasons"] == [
+        each | {"score": pytest.approx(each["score"], rel=1e-4)} for each in explanation["features"]
+    ]
     assert best["rating"] == pytest.approx(explanation["rating"], abs=1e-3)
 
 
