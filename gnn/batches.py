@@ -1,5 +1,6 @@
 """Training examples as tensors on the device, and the batches cut from them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -9,6 +10,8 @@ from torch import Tensor
 
 from gnn.praise import Praise
 from gnn.subtrees import CRITICISED, PRAISED, Inputs, Subtrees
+
+ROWS_AT_ONCE = 1024
 
 
 class Forest(NamedTuple):
@@ -74,6 +77,12 @@ class Store:
         self.signals = joined([inputs.signals for _, inputs in parts])
         self.evidence = joined([inputs.evidence for _, inputs in parts])
         self.summary = joined([inputs.summary for _, inputs in parts])
+
+    @torch.no_grad()
+    def replace_signals(self, values_of: Callable[[Forest], Tensor]) -> None:
+        for rows in torch.arange(len(self.summary), device=self.starts.device).split(ROWS_AT_ONCE):
+            if len(rows):
+                self.signals[self.starts[rows[0]] : self.starts[rows[-1] + 1]] = values_of(self.forest(rows))
 
     def forest(self, rows: Tensor) -> Forest:
         row, node, starts = expand_rows(self.starts, rows)

@@ -50,9 +50,10 @@ class ModelConfig(BaseModel):
 
     learning_rate: float = Field(0.01, gt=0, le=1)
     batch_size: int = Field(256, ge=1, le=2**20)
-    epochs: int = Field(16, ge=1, le=1000)
+    epochs: int = Field(3, ge=1, le=1000)
+    reason_epochs: int = Field(12, ge=0, le=1000)
     patience: int = Field(5, ge=1, le=1000)
-    epoch_steps: int = Field(100, ge=1, le=10**6)
+    epoch_steps: int = Field(40, ge=1, le=10**6)
     folds: int = Field(10, ge=2, le=100)
     examples: int = Field(400_000, ge=100, le=10**9)
 

@@ -1,4 +1,4 @@
-"""Fitting `default`: the rating head, then the tree network, both on examples from outside their fold."""
+"""Fitting `default`: the rating head, the tree network, then its reason head, on out-of-fold examples."""
 
 import math
 
@@ -18,7 +18,7 @@ from gnn.kernels import in_chunks
 from gnn.network import TreeNetwork
 from gnn.praise import Praise, credited_praise
 from gnn.rating_head import RatingHead
-from gnn.reason_head import ReasonHead
+from gnn.reason_head import ReasonHead, ReasonHeadAlone
 from gnn.sides import CountSide
 from gnn.subtrees import spans, view_count
 from gnn.views import MultiViewRating
@@ -50,6 +50,7 @@ def train_on_counts(job: Job, catalogue: Catalogue) -> Trained:
     predicted = torch.cat(
         [network.predict(examples.batch(chosen)) for chosen in validation.split(CHECK_BATCH)]
     )
+    _train_reasons_alone(job, network, examples, training, validation)
 
     traits = item_traits(job.known, content, fit_biases(job.known, job.shrinks), job.shrinks)
     remembered = {
@@ -108,17 +109,41 @@ def _train_rating_head(
 def _train_network(
     job: Job, network: TreeNetwork, examples: Examples, training: Tensor, validation: Tensor
 ) -> int:
+    schedule = _schedule(job, "Learning attention", job.config.epochs, len(training))
+    return descend(network, examples.batch, training, _watched(validation), schedule, job.progress)
+
+
+def _train_reasons_alone(
+    job: Job, network: TreeNetwork, examples: Examples, training: Tensor, validation: Tensor
+) -> None:
+    """Attention settles long before the reason head, and costs most of a step. So it is applied once here.
+
+    This overwrites the examples' signals.
+    """
+    praising = examples.praise[0].diff() > 0
+    training, validation = training[praising[training]], validation[praising[validation]]
+    if not len(training) or not job.config.reason_epochs:
+        return
+    assert isinstance(network.user, CountSide) and isinstance(network.item, CountSide) and network.reasons
+    examples.users.replace_signals(network.user.values)
+    examples.items.replace_signals(network.item.values)
+    schedule = _schedule(job, "Learning reasons", job.config.reason_epochs, len(training))
+    head = ReasonHeadAlone(network.reasons)
+    descend(head, examples.batch, training, _watched(validation), schedule, job.progress)
+
+
+def _schedule(job: Job, stage: str, epochs: int, examples: int) -> Schedule:
     config = job.config
     batch_size = config.batch_size
     if job.device.type == "cuda":
-        batch_size = max(batch_size, min(GPU_BATCH_GROWTH * batch_size, len(training) // config.epoch_steps))
+        batch_size = max(batch_size, min(GPU_BATCH_GROWTH * batch_size, examples // config.epoch_steps))
     # A small corpus is not gone through over and over.
-    steps = min(config.epoch_steps, math.ceil(len(training) / batch_size))
-    schedule = Schedule(
-        "Learning reasons", config.epochs, steps, batch_size, config.learning_rate, config.patience, 0.05
-    )
-    watched = validation[:: len(validation) // MOST_WATCHED + 1]
-    return descend(network, examples.batch, training, watched, schedule, job.progress)
+    steps = min(config.epoch_steps, math.ceil(examples / batch_size))
+    return Schedule(stage, epochs, steps, batch_size, config.learning_rate, config.patience, 0.05)
+
+
+def _watched(validation: Tensor) -> Tensor:
+    return validation[:: len(validation) // MOST_WATCHED + 1]
 
 
 def _examples(job: Job, folds: list[Fold], reviews: np.ndarray, offset: np.ndarray) -> Examples:

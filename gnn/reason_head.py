@@ -83,5 +83,17 @@ class ReasonHead(nn.Module):
         return self.from_concept(self.described) + 0.3 * self.concept_term
 
 
+class ReasonHeadAlone(nn.Module):
+    """The head's loss on batches whose signals are already propagated."""
+
+    def __init__(self, head: ReasonHead) -> None:
+        super().__init__()
+        self.head = head
+
+    def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        loss = self.head.loss(batch, batch.users.signals, batch.items.signals)
+        return loss, loss.detach()
+
+
 def _node_inputs(forest: Forest, values: Tensor) -> Tensor:
     return torch.cat([forest.evidence, values], 1)

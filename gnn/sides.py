@@ -29,8 +29,11 @@ class CountSide(nn.Module):
         self.propagation = AttentivePropagation(tree, embeddings, EVIDENCE, config)
         self.project = nn.Linear(embeddings.shape[1], config.factors)
 
+    def values(self, forest: Forest) -> Tensor:
+        return self.propagation(forest, self.propagation.from_context(forest.evidence))
+
     def forward(self, forest: Forest) -> Encoded:
-        values = self.propagation(forest, self.propagation.from_context(forest.evidence))
+        values = self.values(forest)
         rows = len(forest.number)
         place = forest.row * self.views + self.propagation.level.index_select(0, forest.concept) - 1
         parts = values[:, VALUE, None] * self._projection().index_select(0, forest.concept)

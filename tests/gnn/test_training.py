@@ -78,7 +78,8 @@ def test_two_processes_reach_the_loss_of_one_with_neither_neo4j_nor_scikit_learn
         """import json, os, sys
 from benchmarks.training import even_tree, fit, load_config, made_up_corpus
 corpus, catalogue = made_up_corpus(3000, 300, tree := even_tree(40))
-fitted = fit(corpus, tree, catalogue, load_config().model_copy(update={"epochs": 2}), device="cpu")
+config = load_config().model_copy(update={"epochs": 1, "reason_epochs": 1})
+fitted = fit(corpus, tree, catalogue, config, device="cpu")
 assert not {"neo4j", "sklearn"} & sys.modules.keys()
 if os.environ["RANK"] == "0":
     print(json.dumps([fitted.scores["rmse"], *fitted.arrays["reasons.to_logit"].tolist()]))
@@ -88,7 +89,7 @@ if os.environ["RANK"] == "0":
     command = [sys.executable, *torchrun.split(), str(free_port()), script]
     printed = subprocess.check_output(command, env=os.environ | {"PYTHONPATH": str(ROOT)})
     corpus, catalogue = made_up_corpus(3000, 300, tree := even_tree(40))
-    alone = fit(corpus, tree, catalogue, ModelConfig(epochs=2), device="cpu")
+    alone = fit(corpus, tree, catalogue, ModelConfig(epochs=1, reason_epochs=1), device="cpu")
     assert alone.arrays["reasons.to_logit"].any()
     assert json.loads(printed) == pytest.approx(
         [alone.scores["rmse"], *alone.arrays["reasons.to_logit"]], abs=1e-3
