@@ -9,7 +9,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import httpx
@@ -19,6 +19,10 @@ from workflows.workspace import Workspace
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
 START_SECONDS = 300
+# A process starts with its parent's peak memory as its own, so the command is given a small parent.
+PRINT_PEAK_MEMORY = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 
 
 class Run(NamedTuple):
@@ -40,22 +44,17 @@ class Product:
         self.workspace = Workspace(Settings(folder, heap=settings.get("WHYTREE_NEO4J_HEAP", "1g")))
 
     def start(self, *arguments: object, **streams: Any) -> subprocess.Popen[bytes]:
-        command = [sys.executable, "-m", "whytree", *map(str, arguments)]
-        return subprocess.Popen(command, env=self.environment, **streams)
+        return subprocess.Popen(_command(arguments), env=self.environment, **streams)
 
     def run(self, *arguments: object) -> Run:
         """The peak memory is the command's own, without Neo4j's."""
-        with TemporaryFile() as errors:
-            started = time.perf_counter()
-            process = self.start(*arguments, stdout=subprocess.DEVNULL, stderr=errors)
-            _, status, usage = os.wait4(process.pid, 0)
-            process.returncode = status
-            if status:
-                errors.seek(0)
-                raise RuntimeError(f"whytree {arguments[0]} failed: {errors.read().decode()[-2000:]}")
-        return Run(
-            time.perf_counter() - started, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 1024)
-        )
+        started = time.perf_counter()
+        measured = [sys.executable, "-c", PRINT_PEAK_MEMORY, *_command(arguments)]
+        ended = subprocess.run(measured, env=self.environment, capture_output=True, text=True)
+        if ended.returncode:
+            raise RuntimeError(f"whytree {arguments[0]} failed: {ended.stderr[-2000:]}")
+        unit = 2**20 if sys.platform == "darwin" else 1024
+        return Run(time.perf_counter() - started, int(ended.stdout) / unit)
 
     def objects(self, *arguments: object) -> list[Any]:
         output, _ = self.start(*arguments, "--json", stdout=subprocess.PIPE).communicate()
@@ -72,6 +71,10 @@ class Product:
                 yield Server(url, process, log)
             finally:
                 process.terminate()
+
+
+def _command(arguments: tuple[object, ...]) -> list[str]:
+    return [sys.executable, "-m", "whytree", *map(str, arguments)]
 
 
 @contextmanager
