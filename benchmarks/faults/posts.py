@@ -5,24 +5,26 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from itertools import count
 from random import Random
+from threading import Event
 
 import httpx
 
 from benchmarks.faults.promises import kill_neo4j, require
-from benchmarks.product import Product, client_of
+from benchmarks.product import START_SECONDS, Product, client_of
 
 WRITERS = 4
 REVIEW = {"item": "imaginary-harbour", "rating": 3, "text": "The shrimp was superb, but the waiter was rude."}
 MENTIONS = 2
 
 
-def post_until_refused(url: str, prefix: str) -> list[str]:
+def post_until_refused(url: str, prefix: str, answered: Event) -> list[str]:
     """The users whose reviews were acknowledged."""
     acknowledged: list[str] = []
     with client_of(url) as client, suppress(httpx.TransportError):
         for number in count():
             users = [f"{prefix}-{number}-{place}" for place in range(3)]
             response = client.post("/v1/reviews", json=[REVIEW | {"user": user} for user in users])
+            answered.set()
             if not response.is_success:
                 require(response.status_code == 503, f"an outage is a 503, not {response.text}")
                 break
@@ -36,13 +38,18 @@ def kill_during_posts(product: Product, kills: int, random: Random) -> dict[str,
     with ExitStack() as servers, ThreadPoolExecutor(WRITERS) as pool:
         server = servers.enter_context(product.serving())
         for kill in range(kills):
+            answered, before = Event(), len(acknowledged)
             writers = [
-                pool.submit(post_until_refused, server.url, f"writer-{kill}-{n}") for n in range(WRITERS)
+                pool.submit(post_until_refused, server.url, f"writer-{kill}-{n}", answered)
+                for n in range(WRITERS)
             ]
-            time.sleep(random.uniform(0.5, 1.5))
+            # A new server's first write is slow, and a kill before it would prove nothing.
+            answered.wait(START_SECONDS)
+            time.sleep(random.uniform(0.2, 1.2))
             of_neo4j = kill % 2 == 0
             kill_neo4j(product) if of_neo4j else server.process.kill()
             acknowledged.update(*(writer.result() for writer in writers))
+            require(len(acknowledged) > before, f"reviews were being acknowledged at kill {kill + 1}")
             if of_neo4j:
                 slowest_refusal = max(slowest_refusal, _outage(product, server.url))
             else:
@@ -51,7 +58,6 @@ def kill_during_posts(product: Product, kills: int, random: Random) -> dict[str,
             stored = _stored(product)
             require(acknowledged <= stored.keys(), f"nothing acknowledged is lost, at kill {kill + 1}")
             require(set(stored.values()) <= {MENTIONS}, "a review is stored with all its mentions")
-    require(acknowledged or not kills, "some reviews were acknowledged")
     lost = len(acknowledged - _stored(product).keys())
     return {
         "kills": kills,
