@@ -34,7 +34,8 @@ _BY_VALENCE = {
         for the most part, out of the box, right off the bat, in case, just in case, in any case,
         in terms of, for the record, keep in mind, bottom line, long story short, a good deal of,
         a great deal of, good luck, pretty much, down the road, in the long run, all in all, to boot,
-        rule of thumb, first hand, second hand, if you like, if you love, believe it or not, looking for""",
+        rule of thumb, first hand, second hand, if you like, if you love, believe it or not, looking for,
+        not the case, isn't the case, wasn't the case, in which case, in most cases, in some cases""",
 }
 IDIOMS = {idiom: valence for valence, idioms in _BY_VALENCE.items() for idiom in _phrases(idioms)}
 IDIOMS_WITH_FEATURES = frozenset(["top quality", "worth the wait"])

@@ -38,6 +38,7 @@ def fitted(sample):
         ("I wish the strap were more comfortable.", {"strap": -1}),
         ("The cable is in the box.", {"cable": 0, "box": 0}),
         ("The waiter was friendly, although the coffee was cold and bitter.", {"waiter": 1, "coffee": -1}),
+        ("That is NOT the case, and it wasn't the case before.", {}),
         ("I really love it, and this thing is also great for 10 reasons.", {}),
     ],
 )
