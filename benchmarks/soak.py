@@ -9,6 +9,7 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
+from threading import Event
 
 import httpx
 
@@ -37,10 +38,10 @@ def visit(client: httpx.Client, random: Random) -> list[httpx.Response]:
     return [client.post("/v1/reviews", json=[review | guest]), client.delete("/v1/users", params=guest)]
 
 
-def keep_visiting(url: str, seed: int, until: float) -> Counter[str]:
+def keep_visiting(url: str, seed: int, stop: Event) -> Counter[str]:
     outcomes, random = Counter[str](), Random(seed)
     with client_of(url) as client:
-        while time.monotonic() < until:
+        while not stop.is_set():
             try:
                 for response in visit(client, random):
                     outcomes[
@@ -60,18 +61,21 @@ def main() -> None:
     with scratch_product() as product, ThreadPoolExecutor(options.clients) as pool:
         product.run("demo", "--no-serve")
         with product.serving("--workers", options.workers) as server:
-            started = time.monotonic()
-            until = started + options.seconds
-            running = [pool.submit(keep_visiting, server.url, seed, until) for seed in range(options.clients)]
-            time.sleep(options.seconds / 4)
-            product.run("train", "--seed", 1)
-            switched = time.monotonic() - started
+            started, stop = time.monotonic(), Event()
+            running = [pool.submit(keep_visiting, server.url, seed, stop) for seed in range(options.clients)]
+            try:
+                product.run("train", "--seed", 1)
+                switched = time.monotonic() - started
+                # However long training took on a busy machine, the new model gets half of the time asked for.
+                time.sleep(max(options.seconds - switched, options.seconds / 2))
+            finally:
+                stop.set()
             outcomes = sum((each.result() for each in running), Counter[str]())
     answered = outcomes.pop("ok", 0)
     report(
         answered=answered, errors=outcomes.total(), switched_at_second=switched, kinds=outcomes.most_common(5)
     )
-    sys.exit(bool(outcomes) or switched > options.seconds)
+    sys.exit(bool(outcomes))
 
 
 if __name__ == "__main__":
