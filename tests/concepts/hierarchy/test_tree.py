@@ -90,6 +90,11 @@ def test_a_built_tree_reads_well_whatever_the_order_of_its_terms(terms):
     assert built(",".join(terms.split(",")[::-1])).tree.concepts == tree.concepts
 
 
+def test_a_front_desk_is_service_and_no_furniture():
+    tree = built("desk,chair,sofa,front desk,reception,staff,bed,lobby").tree
+    assert above(tree, "front desk") == above(tree, "reception") == ["service", "front desk"]
+
+
 def test_a_word_of_many_senses_and_no_passages_stays_at_the_root():
     assert above(built(DINING).tree, "roll") == ["roll"]
 
