@@ -15,7 +15,8 @@ LONGEST_PHRASE = 7  # words
 # Words that leave a statement's meaning as it is.
 FILLER = word_set(
     """a an the this these that it its it's they i we my our is are was were be been has have had and so very
-    really quite pretty super extremely absolutely truly just also too always again here thought found"""
+    really quite pretty super extremely absolutely truly just also too always again here thought found
+    located situated"""
 )
 # They give the side and nothing more. After a thing's name the adjectives still read well; the rest do not.
 BARE_ADJECTIVES = word_set(
@@ -61,8 +62,9 @@ def phrase_uses(votes: Votes, concept: int, polarity: int) -> list[PhraseUse]:
         text = _as_shown(opinions.words[mention])
         # An aspects file leaves out the "not" of a complaint, whose opinion then reads as praise.
         if text and not (polarity < 0 and opinions.supplied[opinions.review[mention]]):
-            about = concept_of[opinions.uses[opinions.use[mention]].term]
-            said[" ".join(content_words(text)), about].append(mention)
+            term = opinions.uses[opinions.use[mention]].term
+            if words := _beyond(term, text):
+                said[words, concept_of[term]].append(mention)
     uses = [
         PhraseUse(
             _usual([_as_shown(opinions.words[mention]) for mention in mentions]),
@@ -73,6 +75,13 @@ def phrase_uses(votes: Votes, concept: int, polarity: int) -> list[PhraseUse]:
         for key, mentions in said.items()
     ]
     return commonest_first(uses, concept)
+
+
+@lru_cache(maxsize=2**16)
+def _beyond(term: str, opinion: str) -> str:
+    """Its words but the term's: of a view, "great views" says only "great"."""
+    named = {form for word in term.split() for form in (word, f"{word}s")}
+    return " ".join(word for word in content_words(opinion) if word not in named)
 
 
 def commonest_first(uses: Iterable[PhraseUse], concept: int) -> list[PhraseUse]:

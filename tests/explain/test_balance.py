@@ -153,6 +153,11 @@ def test_phrases_are_specific_common_and_of_the_right_thing():
     ]
 
 
+def test_a_phrase_that_only_repeats_the_name_gives_way():
+    said = [Said("plug", 1, words) for words in ("great plugs", "plug", "located", "snug plug")]
+    assert phrases(votes_of(*said), POWER) == [("snug plug", "plug", 1)]
+
+
 def test_a_supplied_complaint_gives_no_phrase_since_its_not_is_missing():
     reviews = [[Said("plug", -1, "sturdy", 0, 0), Said("battery", 1, "light", 0, 0)]] * 2
     votes = votes_of(*reviews, has_text=False, supplied=True)
