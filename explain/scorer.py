@@ -10,7 +10,7 @@ from concepts.tree import ConceptTree
 from explain.selection import select_concepts
 from explain.sources import MOST_SOURCES, leanings, sources
 from explain.thresholds import SPECIFICITY
-from explain.utility import Candidates, candidates, support_by_mentions, tastes
+from explain.utility import Candidates, candidates, powers, support_by_mentions, tastes
 from model.config import ModelConfig
 from model.encoding import Encoder, Encoding
 from model.item_traits import ItemTraits
@@ -26,7 +26,7 @@ from model.rating_statistics import (
 )
 from model.subtrees import CRITICISED, PRAISED, PRESENCE, TOP_RATING, VALUE, Subtrees, spans
 from model.topic_inputs import CELLS_AT_ONCE
-from model.topics import Lifted, TopicModel
+from model.topics import LiftedUsers, TopicModel
 
 
 class EncodedUsers(NamedTuple):
@@ -152,7 +152,7 @@ class Scorer:
         """Concepts [pairs, top], best first and padded with -1, and their utilities.
 
         `emphasis` [user rows, concepts] multiplies the utilities; 0 bars a concept. `default` also
-        multiplies each by its concept's information, to the power `specificity`.
+        multiplies each by its concept's information, to a power that grows with `specificity`.
         """
         u, i, exactly = _rows(u), _rows(i), not self.config.reads_counts
 
@@ -212,10 +212,10 @@ class Scorer:
         utility = np.zeros(len(self.tree))
         utility[concept] = np.nan_to_num(found, neginf=0)
         if self.config.reads_counts:
-            halves = self.topic_model.users(users.records, user), self.topic_model.items(items.records, item)
-            of_user, of_item = (np.append(half.from_parent, 0) for half in halves)
+            of_user = np.append(self.topic_model.users(users.records, user).from_parent, 0)
         else:
-            of_user, of_item = self._user.attention_of(users.tree, u), self._item.attention_of(items.tree, i)
+            of_user = self._user.attention_of(users.tree, u)
+        of_item = self._item.attention_of(items.tree, i)
         return Detail(utility, of_user, of_item, self._view_weights(users, items, user, item)[0])
 
     def _on_scale(
@@ -253,7 +253,7 @@ class Scorer:
 
     def _chances(
         self, users: EncodedUsers, items: EncodedItems, u: np.ndarray, i: np.ndarray
-    ) -> tuple[np.ndarray, Lifted, np.ndarray]:
+    ) -> tuple[np.ndarray, LiftedUsers, np.ndarray]:
         """[concepts, pairs], then the pairs' distinct users, and each pair's column among those."""
         (user_rows, user), (item_rows, item) = (np.unique(rows, return_inverse=True) for rows in (u, i))
         model = self.topic_model
@@ -271,8 +271,8 @@ class Scorer:
                 tastes(self.topic_model, lifted)[:, column],
                 *of_items,
                 self._information,
-                self.tree.first,
-                specificity,
+                self.tree,
+                powers(specificity, items.records.rating_counts[i].sum(1)),
             )
         concepts = self.tree.root
         utility = self._paper_utility(users, items, u, i)

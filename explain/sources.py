@@ -3,14 +3,14 @@
 import numpy as np
 
 from model.kernels import kernel
-from model.topics import Lifted, TopicModel
+from model.topics import LiftedUsers, TopicModel
 
 MOST_SOURCES = 3
 LEAST_SHARE = 0.1
 LEAST_LIFT = 1.1  # a reason that the user is less likely than this to name, over a stranger, has no sources
 
 
-def leanings(model: TopicModel, users: Lifted) -> np.ndarray:
+def leanings(model: TopicModel, users: LiftedUsers) -> np.ndarray:
     """[concepts, users]: how many times as likely as a stranger each is to name something in the subtree."""
     usual = model.background.usual[:, None]
     own, strangers = (usual * np.exp(each.log_lift) for each in (users, model.stranger))
@@ -18,7 +18,7 @@ def leanings(model: TopicModel, users: Lifted) -> np.ndarray:
 
 
 def sources(
-    model: TopicModel, users: Lifted, first: np.ndarray, user: np.ndarray, reason: np.ndarray
+    model: TopicModel, users: LiftedUsers, first: np.ndarray, user: np.ndarray, reason: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """For each user's column and reason, concepts [reasons, MOST_SOURCES] padded with -1, and their shares.
 

@@ -27,5 +27,5 @@ FURTHER_QUOTE_STRENGTH = 0.6  # stands in where a mention has no confidence
 UNTYPICAL_CUT = 0.2  # when no other review has its opinion
 STRAY_CHILD_CUT = 0.3  # when it speaks for a parent through a term that few of the reviews use
 
-# A reason's utility is multiplied by its concept's information to this power. A request may set it.
+# A reason's utility is multiplied by its concept's information to about this power. A request may set it.
 SPECIFICITY = 0.4

@@ -4,13 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from concepts.records import row_starts
+from concepts.tree import ConceptTree
 from explain.verdicts import support
 from model.kernels import kernel
-from model.subtrees import CRITICISED, MENTIONS, PRAISED, Subtrees
-from model.topics import Lifted, TopicModel
+from model.subtrees import CRITICISED, MENTIONS, PRAISED, Subtrees, spans
+from model.topics import LiftedUsers, TopicModel
 
-PRIOR_MENTIONS = 2.0  # of the item's usual tone, beside a concept's own
-TASTE = 0.3  # the log of a subtree's lift, as the network shrinks it, from which it is a taste of the user's
+PRIOR_MENTIONS = 4.0  # of the item's usual tone, beside a concept's own
+ORDINARY_REVIEWS = 50  # an item with this many gets the specificity that was asked for
+TASTE = 0.15  # the log of a subtree's lift, as the network shrinks it, from which it is a taste of the user's
 OUTWEIGHED = 0.9  # what gives way gets this part of the other's utility
 BROAD, NO_TASTE, NARROW = 1, 0, -1
 
@@ -28,7 +31,7 @@ def support_by_mentions(items: Subtrees) -> np.ndarray:
     return support(items.beneath[:, PRAISED], items.beneath[:, CRITICISED])
 
 
-def tastes(model: TopicModel, users: Lifted) -> np.ndarray:
+def tastes(model: TopicModel, users: LiftedUsers) -> np.ndarray:
     """[concepts, users]. A taste for a parent is broad where its attention is mostly on itself.
 
     One for seafood is enough to explain many mentions of food, so only the lowest parent counts.
@@ -38,6 +41,15 @@ def tastes(model: TopicModel, users: Lifted) -> np.ndarray:
     return (lowest * np.where(users.to_self > 0.5, BROAD, NARROW)).astype(np.int8)
 
 
+def powers(specificity: float, reviews: np.ndarray) -> np.ndarray:
+    """For each item, from half the specificity to a little over twice.
+
+    Given hundreds of reviews, dozens praise the service of any place, and a single dish can be well backed.
+    Given ten, a single dish is one guest's luck.
+    """
+    return specificity * np.sqrt(reviews / ORDINARY_REVIEWS).clip(0.5, 2.25)
+
+
 def candidates(
     chances: np.ndarray,
     taste: np.ndarray,
@@ -45,50 +57,56 @@ def candidates(
     item_rows: np.ndarray,
     weights: np.ndarray,
     information: np.ndarray,
-    first: np.ndarray,
-    specificity: float,
+    tree: ConceptTree,
+    power: np.ndarray,
 ) -> Candidates:
     """`chances` and `taste` are [concepts, pairs]. The candidates are the nodes whose weight is not 0."""
-    starts = np.append(0, np.cumsum(items.starts[item_rows + 1] - items.starts[item_rows]))
-    node, credit = _credits(starts, np.ascontiguousarray(chances.T), items, item_rows, information)
-    kept = weights[node] > 0
-    starts, node = np.append(0, np.cumsum(kept))[starts], node[kept]
-    concept = items.concept[node]
-    # The root, since the chance of praise already falls where praise is scant or disputed.
-    utility = credit[kept] * np.sqrt(weights[node]) * information[concept] ** specificity
-    pair = np.repeat(np.arange(len(item_rows)), np.diff(starts))
-    return Candidates(
-        starts, concept, _at_readers_level(starts, concept, utility, taste[concept, pair], first)
+    lengths = items.starts[item_rows + 1] - items.starts[item_rows]
+    pair, node = np.repeat(np.arange(len(item_rows)), lengths), spans(items.starts[item_rows], lengths)
+    tone = (items.totals[item_rows, PRAISED] + 1) / (items.totals[item_rows, MENTIONS] + 2)
+    praise = np.repeat(tone[:, None], len(chances), 1)
+    praise[pair, items.concept[node]] = (items.own[node, PRAISED] + PRIOR_MENTIONS * tone[pair]) / (
+        items.own[node, MENTIONS] + PRIOR_MENTIONS
     )
+    vaguest_first = np.lexsort((-tree.level[:-1], information[:-1]))
+    credit = _credits(praise * chances.T, vaguest_first, tree.parent, information)
+
+    pair, node = pair[weights[node] > 0], node[weights[node] > 0]
+    starts, concept = row_starts(pair, len(item_rows)), items.concept[node]
+    # The root, since the chance of praise already falls where praise is scant or disputed.
+    utility = credit[pair, concept] * np.sqrt(weights[node]) * information[concept] ** power[pair]
+    level = np.where(
+        taste[concept, pair] == NO_TASTE, NARROW * _rest_on_one_child(items)[node], taste[concept, pair]
+    )
+    return Candidates(starts, concept, _at_readers_level(starts, concept, utility, level, tree.first))
+
+
+def _rest_on_one_child(items: Subtrees) -> np.ndarray:
+    """For each node. Praise for the patio alone is told as that, and not as praise for the ambience."""
+    praised, found = items.beneath[:, PRAISED], np.zeros(len(items.parent), bool)
+    found[items.parent[(items.parent >= 0) & (praised == praised[items.parent])]] = True
+    return found
 
 
 @kernel
 def _credits(
-    starts: np.ndarray, chances: np.ndarray, items: Subtrees, item_rows: np.ndarray, information: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each pair's nodes, and the chance that the review praises each.
+    praised: np.ndarray, vaguest_first: np.ndarray, parent: np.ndarray, information: np.ndarray
+) -> np.ndarray:
+    """[pairs, concepts]: what each can expect to earn, from the chances that a review praises its own terms.
 
-    Praise of something beneath counts for the share of its information that the concept keeps: "food" says
-    little of praise for "shrimp".
+    Praise of something beneath earns the share of its information that the concept keeps: "food" says little
+    of praise for "shrimp". Only the vaguest that is praised counts.
     """
-    nodes, credit = np.zeros(starts[-1], np.int64), np.zeros(starts[-1])
-    # Of what lies beneath: the chance that none is praised, the summed chances, and those over information.
-    none, summed, vagueness = np.ones(starts[-1]), np.zeros(starts[-1]), np.zeros(starts[-1])
-    for pair, item in enumerate(item_rows):
-        tone = (items.totals[item, PRAISED] + 1) / (items.totals[item, MENTIONS] + 2)
-        shift = starts[pair] - items.starts[item]
-        for node in range(items.starts[item], items.starts[item + 1]):
-            entry, concept, praised = node + shift, items.concept[node], items.own[node, PRAISED]
-            own = (praised + PRIOR_MENTIONS * tone) / (items.own[node, MENTIONS] + PRIOR_MENTIONS)
-            own *= chances[pair, concept] if praised else 0.0
-            kept = OUTWEIGHED * information[concept] * vagueness[entry] / (summed[entry] + 1e-30)
-            nodes[entry], credit[entry] = node, own + (1 - own) * (1 - none[entry]) * kept
-            if items.parent[node] >= 0:
-                above = items.parent[node] + shift
-                none[above] *= none[entry] * (1 - own)
-                summed[above] += summed[entry] + own
-                vagueness[above] += vagueness[entry] + own / information[concept]
-    return nodes, credit
+    credit, root = np.zeros(praised.shape), len(vaguest_first)
+    for pair in range(len(praised)):
+        none_yet = np.ones(root)
+        for concept in vaguest_first:
+            above, chance = concept, praised[pair, concept]
+            while above != root:
+                credit[pair, above] += none_yet[above] * chance * information[above] / information[concept]
+                none_yet[above] *= 1 - chance
+                above = parent[above]
+    return credit
 
 
 @kernel

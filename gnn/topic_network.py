@@ -16,11 +16,10 @@ from concepts.tree import ConceptTree
 from gnn.propagation import AttentivePropagation
 from model.config import ModelConfig
 from model.topic_inputs import SUMMARY
-from model.topics import PRIOR_LIMIT, STARTS, Gates
+from model.topics import MIXED, PRIOR_LIMIT, STARTS, Gates
 
 OWN_PACE = 0.3  # a concept's own term learns more slowly than the weights that all concepts share
-PAIR_PACE = 0.3  # and so does the layer that sees the user and the item together
-THEME_SPREAD = 0.7
+THEME_SPREAD, MIXER_SPREAD = 0.7, 0.5  # of the weights at the start
 
 
 class TopicBatch(NamedTuple):
@@ -53,34 +52,48 @@ class ConceptTable(nn.Module):
 
 
 class Half(nn.Module):
-    """The user's half or the item's: how much more than expected the row will name each concept."""
+    """How much more than expected a row will name each concept. This is the item's half."""
+
+    def __init__(self, described: Tensor, config: ModelConfig, start: Gates) -> None:
+        super().__init__()
+        self.gates = ConceptTable(described, start)
+        self.to_themes = ConceptTable(described, [0.0] * config.themes, THEME_SPREAD)
+        self.from_themes = ConceptTable(described, [0.0] * (config.themes + SUMMARY))
+
+    def forward(self, counts: Any) -> Tensor:
+        """The log of the lift."""
+        learned = self.gates().T.contiguous()[:, :, None]
+        gates = Gates(*learned[:3].exp().unbind(), *learned[3:].unbind())
+        embedding = torch.cat([self.to_themes().T @ counts.surprise, counts.summary])
+        prior = nn.functional.hardtanh(self.messages(counts, embedding, gates), -PRIOR_LIMIT, PRIOR_LIMIT)
+        lift = counts.own.addcmul(prior.exp(), gates.own_prior) / (counts.total + gates.own_prior)
+        return gates.power * lift.log()
+
+    def messages(self, counts: Any, embedding: Tensor, gates: Gates) -> Tensor:
+        return self.from_themes() @ embedding
+
+    def export(self) -> dict[str, Tensor]:
+        return {"gates": self.gates(), "to_themes": self.to_themes(), "from_themes": self.from_themes()}
+
+
+class UserHalf(Half):
+    """It also hears from the tree. On the item's side that took a quarter of the time, and gave nothing."""
 
     log_siblings: Tensor
     is_inner: Tensor
 
-    def __init__(self, tree: ConceptTree, described: Tensor, config: ModelConfig, start: Gates) -> None:
-        super().__init__()
+    def __init__(self, tree: ConceptTree, described: Tensor, config: ModelConfig) -> None:
+        super().__init__(described, config, STARTS["user"])
         self.config, parent = config, tree.parent[:-1]
         self.propagation = AttentivePropagation(tree, described, config.themes + SUMMARY, config)
-        self.gates = ConceptTable(described, start)
-        self.to_themes = ConceptTable(described, [0.0] * config.themes, THEME_SPREAD)
-        self.from_themes = ConceptTable(described, [0.0] * (config.themes + SUMMARY))
         self.register_buffer(
             "log_siblings", torch.tensor(np.log(np.bincount(parent)[parent])).float()[:, None]
         )
         self.register_buffer("is_inner", torch.tensor(tree.level[:-1] > 1).float()[:, None])
 
-    def forward(self, counts: Any) -> tuple[Tensor, Tensor]:
-        """The log of the lift, and the rows' embeddings, [themes + SUMMARY, rows]."""
-        learned = self.gates().T.contiguous()[:, :, None]
-        gates = Gates(*learned[:3].exp().unbind(), *learned[3:].unbind())
-        embedding = torch.cat([self.to_themes().T @ counts.surprise, counts.summary])
-        prior = self.from_themes() @ embedding
-        if len(self.propagation.levels):
-            prior = prior + self._over_the_tree(counts, embedding, gates)
-        prior = nn.functional.hardtanh(prior, -PRIOR_LIMIT, PRIOR_LIMIT)
-        lift = counts.own.addcmul(prior.exp(), gates.own_prior) / (counts.total + gates.own_prior)
-        return gates.power * lift.log(), embedding
+    def messages(self, counts: Any, embedding: Tensor, gates: Gates) -> Tensor:
+        themes = super().messages(counts, embedding, gates)
+        return themes + self._over_the_tree(counts, embedding, gates) if self.propagation.levels else themes
 
     def _over_the_tree(self, counts: Any, embedding: Tensor, gates: Gates) -> Tensor:
         propagation, parent = self.propagation, self.propagation.parent
@@ -101,23 +114,52 @@ class Half(nn.Module):
         return down.addcmul(gates.kept * self.is_inner, to_self * up)
 
     def export(self) -> dict[str, Tensor]:
-        tables = {"gates": self.gates(), "to_themes": self.to_themes(), "from_themes": self.from_themes()}
-        return self.propagation.export() | tables
+        return self.propagation.export() | super().export()
+
+
+class Mixer(nn.Module):
+    """One small perceptron for all concepts: what the plain product of the share and the two lifts misses.
+
+    h = ReLU(W [the item's kind, the item's lift, the user's lift] + the concept's term + V [both summaries])
+    """
+
+    def __init__(self, described: Tensor, size: int) -> None:
+        super().__init__()
+        self.from_lifts = nn.Parameter(MIXER_SPREAD * torch.randn(size, MIXED))
+        self.from_summaries = nn.Linear(2 * SUMMARY, size, bias=False)
+        self.from_concept = ConceptTable(described, [0.0] * size)
+        self.output = nn.Parameter(torch.zeros(size))
+
+    def forward(self, lifts: Tensor, summaries: Tensor) -> Tensor:
+        """[concepts, pairs], from [MIXED, concepts, pairs] and [2 SUMMARY, pairs]."""
+        hidden = (self.from_lifts @ lifts.flatten(1)).view(-1, *lifts.shape[1:])
+        hidden = hidden + self.from_concept().T[:, :, None] + self.from_summaries(summaries.T).T[:, None]
+        return (self.output @ hidden.relu_().flatten(1)).view(lifts.shape[1:])
+
+    def export(self) -> dict[str, Tensor]:
+        return {
+            "from_lifts": self.from_lifts,
+            "from_summaries": self.from_summaries.weight,
+            "from_concept": self.from_concept(),
+            "output": self.output,
+        }
 
 
 class TopicNetwork(nn.Module):
-    def __init__(self, tree: ConceptTree, described: Tensor, config: ModelConfig) -> None:
+    log_usual: Tensor
+
+    def __init__(self, tree: ConceptTree, described: Tensor, usual: np.ndarray, config: ModelConfig) -> None:
         super().__init__()
-        self.user, self.item = (Half(tree, described, config, STARTS[kind]) for kind in ("user", "item"))
-        self.hidden = nn.Linear(2 * (config.themes + SUMMARY), config.reason_head_size)
-        self.from_pair = ConceptTable(described, [0.0] * config.reason_head_size)
+        self.user, self.item = UserHalf(tree, described, config), Half(described, config, STARTS["item"])
+        self.mixer = Mixer(described, config.reason_head_size)
         self.bias = ConceptTable(described, [0.0])
+        self.register_buffer("log_usual", torch.tensor(np.log(usual))[:, None])
 
     def logits(self, batch: TopicBatch) -> Tensor:
-        (user_lift, user), (item_lift, item) = self.user(batch.users), self.item(batch.items)
-        hidden = self.hidden(torch.cat([user, item]).T).relu().T
-        together = torch.addmm(self.bias(), PAIR_PACE * self.from_pair(), hidden)
-        return batch.items.share.log() + item_lift + user_lift + together
+        kind = batch.items.share.log() - self.log_usual
+        lifts = torch.stack([kind, self.item(batch.items), self.user(batch.users)])
+        mixed = self.mixer(lifts, torch.cat([batch.users.summary, batch.items.summary]))
+        return lifts.sum(0) + mixed + (self.log_usual + self.bias())
 
     def forward(self, batch: TopicBatch) -> tuple[Tensor, Tensor]:
         """Cross-entropy of what is named. A review counts as the square root of how much it names."""
@@ -126,8 +168,7 @@ class TopicNetwork(nn.Module):
         return loss, loss.detach()
 
     def export(self) -> dict[str, Tensor]:
-        arrays = {"hidden": self.hidden.weight, "hidden_bias": self.hidden.bias}
-        arrays |= {"from_pair": PAIR_PACE * self.from_pair(), "bias": self.bias()[:, 0]}
-        for kind, half in ("user", self.user), ("item", self.item):
-            arrays |= {f"{kind}.{name}": array for name, array in half.export().items()}
+        arrays = {"bias": self.bias()[:, 0]}
+        for kind, part in ("user", self.user), ("item", self.item), ("mixer", self.mixer):
+            arrays |= {f"{kind}.{name}": array for name, array in part.export().items()}
         return arrays

@@ -24,7 +24,8 @@ from model.topic_inputs import (
 TEXT_DIMENSIONS = 32
 VECTOR_SCALE = 0.15  # of each dimension, so that a step moves a concept's weights no faster than its own term
 MOST_WATCHED = 2048  # validation reviews that the network is checked on after each epoch
-WEIGHT_DECAY = 0.05
+WEIGHT_DECAY = 0.3
+PASSES_AN_EPOCH, FEWEST_STEPS = 0.4, 24  # a third pass over 12,000 reviews already fits their noise
 
 
 def train_topics(
@@ -38,9 +39,10 @@ def train_topics(
     if not len(training):
         return {}, 0
     background = background_of(job.known, job.tree, content)
-    network = TopicNetwork(job.tree, described(job, background, text_vectors), config).to(job.device)
-    # A small corpus is not gone through over and over.
-    steps = min(config.epoch_steps, math.ceil(len(training) / config.batch_size))
+    vectors = described(job, background, text_vectors)
+    network = TopicNetwork(job.tree, vectors, background.usual, config).to(job.device)
+    a_pass = math.ceil(len(training) / config.batch_size)
+    steps = min(config.epoch_steps, a_pass, max(FEWEST_STEPS, round(PASSES_AN_EPOCH * a_pass)))
     schedule = Schedule(
         "Learning topics",
         config.epochs,

@@ -40,7 +40,7 @@ class ModelConfig(BaseModel):
     attention_size: int = Field(4, ge=1, le=512)  # d2
     view_attention_size: int = Field(10, ge=1, le=512)  # d3
     themes: int = Field(16, ge=1, le=512)
-    reason_head_size: int = Field(16, ge=1, le=512)
+    reason_head_size: int = Field(4, ge=1, le=512)
     rating_head_size: int = Field(64, ge=1, le=512)
 
     co_regularisation_weight: float = Field(10.0, ge=0, le=1e6)  # lambda_v

@@ -27,6 +27,7 @@ from model.topic_inputs import (
 )
 
 PRIOR_LIMIT = 6.0  # of the log of a lift that messages alone can give
+MIXED = 3  # logs of lifts over everybody's share: the item's kind, the item itself, and the user
 
 
 class Gates(NamedTuple):
@@ -51,7 +52,13 @@ STARTS = {
 
 class Lifted(NamedTuple):
     counts: Counts
-    embedding: np.ndarray  # [themes + SUMMARY, rows]
+    log_lift: np.ndarray
+
+
+class LiftedUsers(NamedTuple):
+    """Some users' lifts, and the steps that led to them."""
+
+    counts: Counts
     to_self: np.ndarray  # attention: the chance that a taste for the concept is broad
     from_parent: np.ndarray  # attention: the chance that a taste for its parent is only for it
     pooled: np.ndarray  # the log of the subtree's lift, by its counts alone
@@ -62,15 +69,30 @@ class Lifted(NamedTuple):
 
 
 class Half:
-    """The user's half of the network, or the item's."""
-
-    def __init__(
-        self, kind: str, tree: ConceptTree, config: ModelConfig, arrays: dict[str, np.ndarray]
-    ) -> None:
-        prefix, self.config = f"topics.{kind}.", config
+    def __init__(self, kind: str, arrays: dict[str, np.ndarray]) -> None:
+        prefix = f"topics.{kind}."
         self.weights = {name.removeprefix(prefix): arrays[name] for name in arrays if name.startswith(prefix)}
         gates = self.weights["gates"].T[:, :, None]
         self.gates = Gates(*np.exp(gates[:3]), *gates[3:])
+
+    def embedding(self, counts: Counts) -> np.ndarray:
+        """[themes + SUMMARY, rows]"""
+        return np.concatenate([self.weights["to_themes"].T @ counts.surprise, counts.summary])
+
+    def prior(self, embedding: np.ndarray, messages: np.ndarray | float = 0.0) -> np.ndarray:
+        return (self.weights["from_themes"] @ embedding + messages).clip(-PRIOR_LIMIT, PRIOR_LIMIT)
+
+    def log_lift(self, counts: Counts, prior: np.ndarray) -> np.ndarray:
+        smoothing = self.gates.own_prior
+        return self.gates.power * np.log(
+            (counts.own + smoothing * np.exp(prior)) / (counts.total + smoothing)
+        )
+
+
+class UserHalf(Half):
+    def __init__(self, tree: ConceptTree, config: ModelConfig, arrays: dict[str, np.ndarray]) -> None:
+        super().__init__("user", arrays)
+        self.config = config
         numbers, parent = np.arange(tree.root), tree.parent[:-1]
         is_child = (parent != tree.root) & config.propagation
         self.parent = np.where(is_child, parent, numbers)
@@ -79,19 +101,16 @@ class Half:
         self.is_inner = np.isin(numbers, self.inner)[:, None]
         self.log_siblings = np.log(np.bincount(parent)[parent], dtype=np.float32)[:, None]
 
-    def __call__(self, counts: Counts) -> Lifted:
-        weights, gates, parent = self.weights, self.gates, self.parent
-        embedding = np.concatenate([weights["to_themes"].T @ counts.surprise, counts.summary])
+    def __call__(self, counts: Counts) -> LiftedUsers:
+        gates, parent, embedding = self.gates, self.parent, self.embedding(counts)
         to_self, from_parent = self._attention(counts, embedding)
         pooled = np.log((counts.pooled + gates.pooled_prior) / (counts.total + gates.pooled_prior))
         up = _upward(pooled * to_self, from_parent, parent)
         gate = (gates.spread * to_self[parent] + gates.focus * from_parent + gates.reach) * self.is_child
         down = _downward(gate * up[parent], np.ravel(gates.carried), parent)
-        prior = weights["from_themes"] @ embedding + down + gates.kept * self.is_inner * to_self * up
-        prior = prior.clip(-PRIOR_LIMIT, PRIOR_LIMIT)
-        lift = (counts.own + gates.own_prior * np.exp(prior)) / (counts.total + gates.own_prior)
-        return Lifted(
-            counts, embedding, to_self, from_parent, pooled, up, gate, prior, gates.power * np.log(lift)
+        prior = self.prior(embedding, down + gates.kept * self.is_inner * to_self * up)
+        return LiftedUsers(
+            counts, to_self, from_parent, pooled, up, gate, prior, self.log_lift(counts, prior)
         )
 
     def _attention(self, counts: Counts, embedding: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -117,15 +136,16 @@ class TopicModel:
     """A model that has no trained topic network gets an untrained one, which is a rule on counts."""
 
     def __init__(self, tree: ConceptTree, config: ModelConfig, arrays: dict[str, np.ndarray]) -> None:
-        if "background.usual" not in arrays:
-            arrays = _untrained(tree, arrays["praise_rate"])
+        if "topics.mixer.output" not in arrays:
+            counted = {name: array for name, array in arrays.items() if name.startswith("background.")}
+            arrays = _untrained(tree, arrays["praise_rate"]) | counted
         self._arrays, self._describe = arrays, Describer(tree)
         self.subtrees, self.background = self._describe.subtrees, Background.from_arrays(arrays)
-        self.user, self.item = (Half(kind, tree, config, arrays) for kind in ("user", "item"))
+        self.user, self.item = UserHalf(tree, config, arrays), Half("item", arrays)
         usual = self.background.usual[:, None]
         self.stranger = self.user(self._describe(np.zeros_like(usual), usual, np.zeros(1)))
 
-    def users(self, records: UserRecords, rows: np.ndarray) -> Lifted:
+    def users(self, records: UserRecords, rows: np.ndarray) -> LiftedUsers:
         reviews = records.starts[rows + 1] - records.starts[rows]
         item = records.item[spans(records.starts[rows], reviews)]
         visited = visits(np.repeat(np.arange(len(rows)), reviews), item, len(rows), self.background)
@@ -136,19 +156,24 @@ class TopicModel:
         background = self.background
         named = _named(records.tallies, rows, background.item_repeats, records.number)
         share = background.of_items(records.number[rows])
-        return self.item(self._describe(named, share, records.rating_counts[rows].sum(1)))
+        counts, half = self._describe(named, share, records.rating_counts[rows].sum(1)), self.item
+        return Lifted(counts, half.log_lift(counts, half.prior(half.embedding(counts))))
 
-    def shares(self, users: Lifted, items: Lifted, u: np.ndarray, i: np.ndarray) -> np.ndarray:
+    def shares(self, users: LiftedUsers, items: Lifted, u: np.ndarray, i: np.ndarray) -> np.ndarray:
         """[concepts, pairs]: each one's share of what the review names. `u` and `i` are columns."""
-        arrays = self._arrays
-        pair = np.concatenate([users.embedding[:, u], items.embedding[:, i]])
-        hidden = np.maximum(arrays["topics.hidden"] @ pair + arrays["topics.hidden_bias"][:, None], 0)
-        logit = (np.log(items.counts.share) + items.log_lift)[:, i] + users.log_lift[:, u]
-        logit += arrays["topics.from_pair"] @ hidden + arrays["topics.bias"][:, None]
+        arrays, log_usual = self._arrays, np.log(self.background.usual)[:, None]
+        kind = np.log(items.counts.share) - log_usual
+        lifts = np.stack([kind[:, i], items.log_lift[:, i], users.log_lift[:, u]])
+        summaries = np.concatenate([users.counts.summary[:, u], items.counts.summary[:, i]])
+        hidden = np.tensordot(arrays["topics.mixer.from_lifts"], lifts, 1)
+        hidden += arrays["topics.mixer.from_concept"].T[:, :, None]
+        hidden += (arrays["topics.mixer.from_summaries"] @ summaries)[:, None]
+        mixed = np.tensordot(arrays["topics.mixer.output"], np.maximum(hidden, 0), 1)
+        logit = lifts.sum(0) + mixed + (log_usual + arrays["topics.bias"][:, None])
         mass = np.exp(logit - logit.max(0, initial=-np.inf))
         return mass / mass.sum(0)
 
-    def chances(self, users: Lifted, items: Lifted, u: np.ndarray, i: np.ndarray) -> np.ndarray:
+    def chances(self, users: LiftedUsers, items: Lifted, u: np.ndarray, i: np.ndarray) -> np.ndarray:
         """That the review names each concept, if it is as long as the user's others, or else the item's."""
         usual_length = (items.counts.total[i] + 1) / (items.counts.reviews[i] + 1)
         length = (users.counts.total[u] + 2 * usual_length) / (users.counts.reviews[u] + 2)
@@ -173,15 +198,18 @@ def _untrained(tree: ConceptTree, praise_rate: np.ndarray) -> dict[str, np.ndarr
     usual = np.maximum(praise_rate - of_children, praise_rate / 10)[:-1].astype(np.float32)
     nothing = sparse.csr_array((1, concepts), dtype=np.float32)
     shapes = {
-        "hidden": (0, 2 * SUMMARY),
-        "hidden_bias": (0,),
-        "from_pair": (concepts, 0),
         "bias": (concepts,),
+        "mixer.from_lifts": (0, MIXED),
+        "mixer.from_summaries": (0, 2 * SUMMARY),
+        "mixer.from_concept": (concepts, 0),
+        "mixer.output": (0,),
+        "user.as_child": (concepts, 0),
+        "user.as_self": (concepts, 0),
+        "user.from_context": (SUMMARY, 0),
+        "user.to_score": (0,),
     }
     for kind in STARTS:
-        shapes |= {f"{kind}.{name}": (concepts, 0) for name in ("as_child", "as_self", "to_themes")}
-        shapes |= {f"{kind}.from_themes": (concepts, SUMMARY), f"{kind}.from_context": (SUMMARY, 0)}
-        shapes |= {f"{kind}.to_score": (0,)}
+        shapes |= {f"{kind}.to_themes": (concepts, 0), f"{kind}.from_themes": (concepts, SUMMARY)}
     return (
         Background(usual / usual.sum(), *[nothing] * 4).to_arrays()
         | {f"topics.{name}": np.zeros(shape, np.float32) for name, shape in shapes.items()}

@@ -7,6 +7,8 @@ import pytest
 
 from benchmarks.quality.planted import TREE
 from concepts.records import ItemRecords, Tallies
+from explain.utility import powers
+from model.praise import praise_rates
 from tests.planted import sample_data, sample_scorer
 from workflows.evaluation.measures import judge_reasons
 
@@ -67,3 +69,17 @@ def test_one_lone_compliment_ranks_below_twenty(many, lone):
 def test_a_stranger_is_told_the_one_thing_that_was_praised_and_not_its_family(feature, times):
     reasons, _ = sample_scorer().reasons(*stranger_and_item_praised_for(*[feature] * times), [0], [0], 3)
     assert reasons.tolist() == [[TREE.number[feature], -1, -1]]
+
+
+def test_an_item_with_more_reviews_gets_sharper_reasons():
+    assert powers(0.4, np.array([0, 50, 200, 10**6])) == pytest.approx([0.2, 0.4, 0.8, 0.9])
+    scorer, corpus = sample_scorer(), sample_data().corpus
+    users, items = encoded(scorer, corpus)
+
+    def commonness(reviews):
+        counts = np.zeros_like(items.records.rating_counts) + np.array([0, 0, 0, 0, reviews])
+        resized = items._replace(records=replace(items.records, rating_counts=counts))
+        reasons, _ = scorer.reasons(users, resized, corpus.user, corpus.item, 3)
+        return praise_rates(corpus, TREE)[reasons[reasons >= 0]].mean()
+
+    assert commonness(500) < commonness(10)

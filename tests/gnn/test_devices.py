@@ -53,7 +53,8 @@ def network_of(kind):
         head = RatingHead(statistics, torch.tensor(rating), 4)
         return head, lambda chosen: RatingBatch(statistics.numpy()[chosen], rating[chosen])
     background = background_of(job.known, TREE, item_content(data.catalogue))
-    return TopicNetwork(TREE, described(job, background, None), config), topic_batches(job, background)
+    network = TopicNetwork(TREE, described(job, background, None), background.usual, config)
+    return network, topic_batches(job, background)
 
 
 def test_the_count_of_waits_sees_them():

@@ -49,7 +49,7 @@ def test_topics_are_equal(changes):
     job = job_of("default", **changes)
     background = background_of(job.known, TREE, item_content(sample_data().catalogue))
     vectors = np.random.default_rng(0).normal(size=(len(TREE), 8))
-    network = TopicNetwork(TREE, described(job, background, vectors), job.config)
+    network = TopicNetwork(TREE, described(job, background, vectors), background.usual, job.config)
     for parameter in filter(lambda each: each.requires_grad, network.parameters()):
         torch.nn.init.normal_(parameter, std=0.2)
     asked = np.flatnonzero(job.validation)

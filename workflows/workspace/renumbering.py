@@ -21,7 +21,7 @@ LEARNED = (
     "scorer/topics.*.gates",
     "scorer/topics.*_themes",
     "scorer/topics.bias",
-    "scorer/topics.from_pair",
+    "scorer/topics.mixer.from_concept",
 )
 """The arrays with a row for each concept, or each but the root."""
 COUNTED = tuple(f"scorer/background.{name}" for name in ("alike", "said", "user_repeats", "item_repeats"))
