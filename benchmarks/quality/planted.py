@@ -7,7 +7,7 @@ broad (the crowd's mix), narrow (any one feature) or mixed (two, which has no ri
 Reviews also hold stray mentions, and a quarter of the diners have written only three.
 
 A case is a diner, one of their tastes, and a restaurant that they have not reviewed, where both the
-taste's family and one of its features have net praise, so that either level could be named.
+taste's family and one of its features have a real lead of praise, so that either level could be named.
 `named` is the share of cases whose three reasons speak of the family at all. `broad` and `narrow` are the
 shares of those that name the planted concept.
 """
@@ -23,6 +23,7 @@ from scipy.special import expit
 from benchmarks.reporting import report
 from concepts.tree import Concept, ConceptTree
 from explain.scorer import Scorer
+from explain.verdicts import support
 from gnn.training import fit
 from graph.queries.dataset import Dataset
 from model.config import ModelConfig
@@ -116,9 +117,9 @@ def levels(
 ) -> Levels:
     """Of the diners with `fewest` to `most` reviews."""
     corpus = data.corpus
-    net = np.zeros((corpus.item_count, len(TREE)))
-    np.add.at(net, (corpus.item[corpus.mention_review], corpus.mention_concept), corpus.mention_polarity)
-    praised = TREE.roll_up(net) > 0
+    sides, is_criticism = np.zeros((2, corpus.item_count, len(TREE))), 1 * (corpus.mention_polarity < 0)
+    np.add.at(sides, (is_criticism, corpus.item[corpus.mention_review], corpus.mention_concept), 1)
+    praised = support(*TREE.roll_up(sides)) > 0
     unreviewed = np.ones((corpus.user_count, corpus.item_count), bool)
     unreviewed[corpus.user, corpus.item] = False
     chosen = np.full((*unreviewed.shape, 3), -1)

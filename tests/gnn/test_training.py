@@ -35,7 +35,7 @@ def test_planted_levels_are_found_among_skewed_rates_and_only_with_attention():
         levels(trained(data, ModelConfig(attention=attention)), sample, data, fewest=8)
         for attention in (True, False)
     )
-    assert min(found.broad, found.narrow) > 0.75
+    assert min(found.broad, found.narrow) > 0.85
     assert without.broad < found.broad - 0.3
 
 
