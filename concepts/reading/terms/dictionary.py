@@ -1,10 +1,9 @@
-"""What WordNet knows of a word: its parts of speech, how common each is, and what its nouns denote."""
+"""What WordNet knows of a word: its parts of speech, how common each is, and its base form."""
 
-from enum import IntEnum
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
-from concepts.wordnet import file_lines, lines_starting, noun_at
+from concepts.wordnet import file_lines, lines_starting
 
 Part = Literal["noun", "verb", "adj", "adv"]
 
@@ -18,20 +17,9 @@ _ENDINGS: dict[Part, list[tuple[str, str]]] = {
 # WordNet's counts come from a small corpus, so a sense that it never met still gets a little weight.
 _UNSEEN_SENSE = 0.3
 
-Field = IntEnum(
-    "Field",
-    "TOP ACT ANIMAL ARTIFACT ATTRIBUTE BODY COGNITION COMMUNICATION EVENT FEELING FOOD GROUP LOCATION MOTIVE "
-    "OBJECT PERSON PHENOMENON PLANT POSSESSION PROCESS QUANTITY RELATION SHAPE STATE SUBSTANCE TIME",
-    start=3,
-)
-"""WordNet's lexicographer files for nouns, by their numbers."""
-RELATIONAL = 1
-
 
 class Sense(NamedTuple):
     part: Part
-    field: int  # a `Field` for a noun; `RELATIONAL` for an adjective such as "acoustic"
-    synset: str
     uses: float
 
 
@@ -40,9 +28,9 @@ def senses(lemma: str) -> tuple[Sense, ...]:
     """The senses of a lower-case dictionary form; none when WordNet lacks it."""
     found = []
     for line in lines_starting("index.sense", lemma.replace(" ", "_") + "%"):
-        sense, synset, rank, count = line.rpartition("%")[2].split()
+        sense, _, rank, count = line.rpartition("%")[2].split()
         weight = int(count) + _UNSEEN_SENSE * (1 + 1 / int(rank))
-        found.append(Sense(_PARTS[sense[0]], int(sense[2:4]), synset, weight))
+        found.append(Sense(_PARTS[sense[0]], weight))
     return tuple(found)
 
 
@@ -50,16 +38,6 @@ def uses(lemma: str, part: Part) -> float:
     """How often the lemma is used as this part of speech; 0 when it never is."""
     found = senses(lemma)
     return sum(sense.uses for sense in found if sense.part == part) if found else 0
-
-
-class Synset(NamedTuple):
-    name: str  # its first word, capitalised if it is a proper name
-    parent: str | None
-
-
-def noun_synset(synset: str) -> Synset:
-    noun = noun_at(synset)
-    return Synset(noun.name, next(iter(noun.hypernyms), None))
 
 
 def base_form(word: str, part: Part) -> str | None:
