@@ -5,13 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from concepts.reading.terms.function_words import word_set
+from concepts.reading.terms.function_words import EMPTY_NOUNS, word_set
 from graph.queries.answers.opinions import TermUse
 
-EMPTY_WORDS = word_set(
-    """place product thing one item stuff unit purchase buy everything anything something nothing it this
-    spot establishment venue eatery merchandise gadget gizmo lot bit way kind sort type experience overall
-    time job choice addition review star rating people person guy folk venues premises"""
+EMPTY_WORDS = EMPTY_NOUNS | word_set(
+    """everything anything something nothing it this overall establishment venue venues eatery premises
+    merchandise"""
 )
 VENUES = word_set(
     "restaurant hotel motel resort inn hostel property cafe bistro diner pub steakhouse pizzeria"
