@@ -1,9 +1,11 @@
 """The one table reader: CSV, TSV, JSON, JSON Lines, Parquet and .xlsx, gzipped or not."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import IO, Any, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -32,33 +34,57 @@ _OTHER_FORMATS = (
     b"SQLite format",
 )
 _Row = TypeVar("_Row")
+_ColumnReader = Callable[[Callable[[str], bool]], tuple[list[str], pa.Table]]
 
 
 def read_table(path: Path, layout: Layout, options: ReviewOptions) -> Table:
-    source, finder = str(path), _finder(layout, options)
+    finder, bad = _finder(layout, options), BadRows(str(path))
+    with _opened(path, options.encoding, None if layout.prefix else options.sheet, bad) as content:
+        if isinstance(content, list):
+            return _from_grids(content, finder, bad)
+        if not callable(content):
+            return _from_records(content, finder, bad)
+        names, cells = content(finder.wanted)
+        finder.check(names, bad.source)
+        return Table(cells, np.arange(1, len(cells) + 1), bad, finder, finder.notes_on_missed(names))
+
+
+def column_names(path: Path, layout: Layout, options: ReviewOptions) -> list[str]:
+    """For someone who has yet to say which column is which."""
+    finder, bad = ColumnFinder(layout, given_columns(options.columns, layout)), BadRows(str(path))
+    with _opened(path, options.encoding, options.sheet, bad) as content:
+        if isinstance(content, list):
+            names = find_header(content, finder, bad.source)[0].names
+        elif not callable(content):
+            names = [
+                str(name) for _, each in islice(_flat_objects(content, bad), _BATCH_ROWS) for name in each
+            ]
+        else:
+            names = content(lambda _: False)[0]
+    return [name for name in dict.fromkeys(names) if name][: limits.COLUMNS]
+
+
+@contextmanager
+def _opened(
+    path: Path, encoding: str, sheet: str | None, bad: BadRows
+) -> Iterator[list[Grid] | Records | _ColumnReader]:
+    """What the file holds, going by its first bytes and not by its name."""
     with open_bytes(path) as stream:
-        refuse_other_formats(stream, source)
+        if starts_with(stream, _OTHER_FORMATS):
+            raise InputError(
+                f"{path} is in a format that whytree does not read. Save it as CSV, JSON Lines, "
+                "Parquet or .xlsx without a password; of compressed files, only gzip is read."
+            )
         if starts_with(stream, parquet.SIGNATURE):
-            names, cells = parquet.parquet_columns(stream, source, finder.wanted)
-            finder.check(names, source)
-            lines = np.arange(1, len(cells) + 1)
-            return Table(cells, lines, BadRows(source, "row"), finder, finder.notes_on_missed(names))
-        if starts_with(stream, WORKBOOK_SIGNATURE):
-            with sheet_grids(stream, source, None if layout.prefix else options.sheet) as grids:
-                return _from_grids(grids, finder, BadRows(source, "row"))
-        with decoded(stream, source, options.encoding) as text:
-            bad = BadRows(source)
-            if is_json(text):
-                return _from_records(json_records(text, bad), finder, bad)
-            return _from_grids(text_grids(text), finder, bad)
-
-
-def refuse_other_formats(stream: IO[bytes], source: str) -> None:
-    if starts_with(stream, _OTHER_FORMATS):
-        raise InputError(
-            f"{source} is in a format that whytree does not read. Save it as CSV, JSON Lines, "
-            "Parquet or .xlsx without a password; of compressed files, only gzip is read."
-        )
+            bad.unit = "row"
+            yield partial(parquet.parquet_columns, stream, bad.source)
+        elif starts_with(stream, WORKBOOK_SIGNATURE):
+            bad.unit = "row"
+            with sheet_grids(stream, bad.source, sheet) as grids:
+                yield grids
+        else:
+            with decoded(stream, bad.source, encoding) as text:
+                yield json_records(text, bad) if is_json(text) else text_grids(text)
 
 
 def table_from_records(records: Iterable[Any], source: str, layout: Layout, options: ReviewOptions) -> Table:
@@ -136,13 +162,13 @@ def _from_records(records: Records, finder: ColumnFinder, bad: BadRows) -> Table
         plain = (name for name in names if not isinstance(first[0].get(name), dict | list))
         return {str(name): [as_text(record.get(name)) for record in first] for name in plain}
 
-    cells, lines = _gathered(flat_objects(records, bad), columns)
+    cells, lines = _gathered(_flat_objects(records, bad), columns)
     if len(lines):
         finder.check(list(map(str, names)), bad.place(lines[0]), sample)
     return Table(cells, lines, bad, finder, finder.notes_on_missed(list(map(str, names)), sample))
 
 
-def flat_objects(records: Records, bad: BadRows) -> Records:
+def _flat_objects(records: Records, bad: BadRows) -> Records:
     """Adds the keys of inner objects, so that {"reviewer": {"email": ...}} has "reviewer.email"."""
     for number, record in records:
         if not isinstance(record, dict):

@@ -7,8 +7,8 @@ import pytest
 
 from basics import limits
 from loaders.shops.reviews import REVIEWS
-from loaders.tables.column_names import column_names
 from loaders.tables.options import ReviewOptions
+from loaders.tables.reader import column_names
 from tests import cafe
 
 ODD_HEADER = cafe.REVIEWS.replace("user,item,rating", "who,thing,points")

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from basics.errors import InputError, UnavailableError
 from loaders.shops.reviews import REVIEWS
-from loaders.tables.column_names import column_names
+from loaders.tables.reader import column_names
 from workflows.background.child import start_command
 from workflows.background.orders import PreviewOrder
 from workflows.background.uploads import upload_path, without_folders
