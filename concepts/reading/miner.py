@@ -179,9 +179,10 @@ def mine_corpus(
     features: Features = "default",
     known_terms: Iterable[str] = (),
     progress: Progress = silent,
+    saved: Path | None = None,
 ) -> Mined:
     """As a first load would."""
-    reading = read_all(reader_named(reader), texts, progress)
+    reading = read_all(reader_named(reader), texts, progress, saved)
     return Miner.fit(reader, texts, reading, ratings, features, known_terms).mentions_in(texts, reading)
 
 

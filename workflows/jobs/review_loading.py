@@ -11,8 +11,8 @@ import pandas as pd
 from basics.progress import Progress
 from concepts.reading.choice import chosen_reader
 from concepts.reading.corpus import read_all
-from concepts.reading.miner import Features, Miner
-from concepts.reading.reader import ReaderName, reader_named
+from concepts.reading.miner import Features, Miner, mine_corpus
+from concepts.reading.reader import ReaderName, Reading, reader_named
 from graph.connection import Database, write_ahead
 from graph.queries import reviews as stored
 from graph.queries.reviews import Outcome, ReviewRow, fingerprint, review_key
@@ -51,11 +51,10 @@ class ReviewLoader:
                 texts, ratings = _texts_and_ratings(rows)
                 reader, terms = (
                     self._reader(MinerSummary.read(self.database), texts),
-                    aspects["term"].unique(),
+                    list(aspects["term"].unique()),
                 )
-                reading = read_all(reader_named(reader), texts, self.progress, self.readings)
-                miner = Miner.fit(reader, texts, reading, ratings, known_terms=terms.tolist())
-                mentions = borrow_quotes(mentions, miner.mentions_in(texts, reading).mentions)
+                mined = mine_corpus(reader, texts, ratings, "default", terms, self.progress, self.readings)
+                mentions = borrow_quotes(mentions, mined.mentions)
             return with_supplied(rows, mentions)
 
         if changed:
@@ -74,6 +73,7 @@ class ReviewLoader:
         asked = remine or self.asked_reader not in (None, summary.reader)
         # Growth alone does not replace what an earlier reader made. That is the user's to ask for.
         outgrown = characters >= REFIT_GROWTH * summary.characters and not summary.is_outdated
+        of_changed = None
         if characters and (asked or outgrown or wanted != (summary.features, summary.known_terms)):
             leaving = {row.key for row in changed}
             staying = [row for row in stored.reviews_with_text(self.database) if row.key not in leaving]
@@ -83,7 +83,8 @@ class ReviewLoader:
             miner = Miner.fit(reader, texts, reading, ratings, wanted[0], known_terms)
             # Stored first, so that a load that is run again finds the miner that the first run used.
             summary = store_miner(self.database, miner, sum(map(len, texts)), *wanted)
-        self._store(self._mined(changed, summary), len(changed))
+            of_changed = None if staying else reading
+        self._store(self._mined(changed, summary, of_changed), len(changed))
         if stored.text_size(self.database, summary.stamp)[1]:
             stale = [
                 row for row in stored.reviews_with_text(self.database) if row.mentions_from != summary.stamp
@@ -112,13 +113,17 @@ class ReviewLoader:
                 outdated.append(row)
         return sorted(changed, key=lambda row: (row.item, row.user)), outdated
 
-    def _mined(self, rows: list[ReviewRow], summary: MinerSummary) -> Iterable[ReviewRow]:
+    def _mined(
+        self, rows: list[ReviewRow], summary: MinerSummary, reading: Reading | None = None
+    ) -> Iterable[ReviewRow]:
         if not any(row.text for row in rows):
             return rows
         texts = [row.text for row in rows]
         reader = self._reader(summary, texts)
         miner = replace(stored_miner(self.database, summary.stamp), reader=reader)
-        mined = miner.mine(texts, self.progress, self.readings)
+        mined = (
+            miner.mentions_in(texts, reading) if reading else miner.mine(texts, self.progress, self.readings)
+        )
         if mined.not_english:
             example = rows[mined.not_english[0]]
             self.notes.append(
