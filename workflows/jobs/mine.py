@@ -48,7 +48,7 @@ class MinedReview(BaseModel):
 class MinedFeature(BaseModel):
     term: str
     mentions: int
-    praised: int
+    praised: int = Field(description="Reviews, each on the side that its mentions add up to.")
     criticised: int
     quote: str | None
 
@@ -83,14 +83,15 @@ class MinedFile:
         return [self._feature(term, by_term.get_group(term)) for term in counts.index[:top]]
 
     def _feature(self, term: str, mentions: pd.DataFrame) -> MinedFeature:
-        praise, criticism = mentions[mentions["polarity"] > 0], mentions[mentions["polarity"] < 0]
-        side = max(praise, criticism, key=len)
+        sums = mentions.groupby("review")["polarity"].sum()
+        praised, criticised = int((sums > 0).sum()), int((sums < 0).sum())
+        side = mentions[mentions["polarity"] == (1 if praised >= criticised else -1)]
         best = side[side["strength"] > 0].nlargest(1, "strength").itertuples()
         return MinedFeature(
             term=term,
             mentions=len(mentions),
-            praised=len(praise),
-            criticised=len(criticism),
+            praised=praised,
+            criticised=criticised,
             quote=next((self.texts[row.review][row.quote_start : row.quote_end] for row in best), None),
         )
 
