@@ -4,6 +4,10 @@ UV_VERSION := 0.13.15
 UV := .venv/uv-$(UV_VERSION)
 INSTALL := $(BIN)/uv pip install --system-certs --compile-bytecode --python $(BIN)/python
 LOWEST := $(BIN)/uv pip install --system-certs --compile-bytecode --python .venv/lowest
+WORKERS ?= 2
+# Each worker has a core to itself, so a library's threads would only wait for one another.
+# The tests start many commands, each of which would compile the source again if it could keep no bytecode.
+PYTEST := PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 $(BIN)/pytest -n $(WORKERS)
 TESTS ?= --ignore tests/browser
 AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)
 
@@ -13,16 +17,16 @@ demo: .venv/for-demo
 	$(BIN)/whytree demo
 
 test: .venv/for-tests chromium
-	$(BIN)/pytest
+	$(PYTEST)
 
 quick: .venv/for-tests
-	$(BIN)/pytest -m "not slow"
+	$(PYTEST) -m "not slow"
 
 # The lowest version of each package that pyproject.toml declares, in an environment of its own.
 lowest: $(UV)
 	$(BIN)/uv venv --clear --python $(BIN)/python .venv/lowest
 	$(LOWEST) --resolution lowest-direct -e '.[train,baselines]'
-	$(LOWEST) pytest hypothesis implicit ipykernel nbclient
+	$(LOWEST) pytest pytest-xdist hypothesis implicit ipykernel nbclient
 	.venv/lowest/bin/pytest $(TESTS)
 
 lint: .venv/for-tests
@@ -37,12 +41,12 @@ wheel-check: $(UV)
 	$(BIN)/uv run --system-certs --isolated --no-project --with ./client python -c 'import whytree_client'
 	.ci/try-install file://$$(ls $(CURDIR)/dist/whytree-*.whl)
 
-# Debian's build where apt offers one, and else Playwright's own.
+# Debian's build where apt offers one, and else Playwright's own. The whole browser takes thrice the CPU.
 chromium: .venv/for-tests
-	@test -n "$$WHYTREE_CHROMIUM" || command -v chromium >/dev/null || \
+	@test -n "$$WHYTREE_CHROMIUM" || command -v chromium-headless-shell >/dev/null || \
 	if grep -qsx ID=debian /etc/os-release; \
-	then $(AS_ROOT) apt-get update -q && $(AS_ROOT) apt-get install -qy chromium; \
-	else $(BIN)/playwright install --with-deps chromium; fi
+	then $(AS_ROOT) apt-get update -q && $(AS_ROOT) apt-get install -qy chromium-headless-shell; \
+	else $(BIN)/playwright install --with-deps --only-shell chromium; fi
 
 $(UV):
 	$(PYTHON) -m venv .venv

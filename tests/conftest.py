@@ -1,4 +1,4 @@
-"""One real Neo4j serves the whole run, and is emptied for each test that asks for a workspace."""
+"""Each process of a run has one real Neo4j, which is emptied for each test that asks for a workspace."""
 
 import json
 import os
@@ -13,11 +13,12 @@ from hypothesis import settings
 
 from api.app import create_app
 from basics.progress import silent
+from graph.server import launch
 from tests.bolt_proxy import bolt_proxy
+from tests.saved_workspace import SavedWorkspace
 from tests.serving import serving
 from whytree.main import run
 from workflows.demo.run import prepare_demo
-from workflows.workspace.backup import backup, restore
 from workflows.workspace.database import reset
 from workflows.workspace.settings import Settings
 from workflows.workspace.workspace import Workspace
@@ -26,6 +27,8 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 SLOW_FIXTURES = {"running_workspace", "browser", "shared_data"}
+# For a server that lives for minutes on one core: no optimising compiler, and no second check of pinned jars.
+SHORT_LIVED_JAVA = "-XX:TieredStopAtLevel=1 -XX:ParallelGCThreads=1 -Xverify:none"
 
 
 @dataclass
@@ -56,15 +59,17 @@ class Outcome:
 @pytest.fixture(scope="session", autouse=True)
 def own_environment(tmp_path_factory):
     """Keep the tests away from the developer's data. WHYTREE_TEST_WORKSPACE keeps a server between runs."""
-    folder = os.environ.get("WHYTREE_TEST_WORKSPACE") or tmp_path_factory.mktemp("workspace")
+    home = os.environ.get("WHYTREE_TEST_WORKSPACE") or tmp_path_factory.mktemp("workspace")
+    folder = Path(home, os.environ.get("PYTEST_XDIST_WORKER", ""))
     kept = {"WHYTREE_CACHE", "WHYTREE_MAVEN_URL", "WHYTREE_TEST_WORKSPACE", "WHYTREE_CHROMIUM"}
     with pytest.MonkeyPatch.context() as patch:
         for name in set(os.environ) - kept:
             if name.startswith(("NEO4J_", "WHYTREE_")):
                 patch.delenv(name)
         patch.setenv("WHYTREE_WORKSPACE", str(folder))
-        # Java's optimising compiler costs more than it saves in a server that lives for minutes.
-        patch.setenv("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1")
+        patch.setenv("JDK_JAVA_OPTIONS", SHORT_LIVED_JAVA)
+        # Or else Neo4j plans each query anew whenever the graph has been emptied or filled.
+        patch.setitem(launch.FIXED_SETTINGS, "dbms.cypher.min_replan_interval", "1h")
         yield
 
 
@@ -72,6 +77,7 @@ def own_environment(tmp_path_factory):
 def running_workspace(own_environment):
     """The shared workspace, with whatever the last test left in it."""
     with closing(Workspace(Settings.from_environment())) as shared:
+        shared.server.start()
         yield shared
     if "WHYTREE_TEST_WORKSPACE" not in os.environ:
         shared.server.stop()
@@ -92,27 +98,25 @@ def workspace(running_workspace, holding):
 
 
 @pytest.fixture(scope="session")
-def demo_backup(running_workspace, holding, tmp_path_factory):
+def saved_demo(running_workspace, holding, tmp_path_factory):
     reset(running_workspace)
     prepare_demo(running_workspace, silent)
-    backup(running_workspace, path := tmp_path_factory.mktemp("demo") / "backup.zip")
     holding.add("demo")
-    return path
+    return SavedWorkspace(running_workspace, tmp_path_factory.mktemp("demo"))
 
 
 @pytest.fixture
-def demo(running_workspace, demo_backup, holding):
+def demo(running_workspace, saved_demo, holding):
     """The shared workspace with the trained demo, for tests that change nothing in it."""
     if "demo" not in holding:
-        reset(running_workspace)
-        restore(running_workspace, demo_backup)
+        saved_demo.put_back()
         holding.add("demo")
     return running_workspace
 
 
 @pytest.fixture
 def own_demo(demo, holding):
-    """The same, for a test that changes it. The next test pays a few seconds for a fresh copy."""
+    """The same, for a test that changes it. The next test pays a second or two to undo that."""
     holding.clear()
     return demo
 
@@ -151,11 +155,24 @@ def api(api_url):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Mark the tests that `make quick` leaves out. Those that only read the demo run together."""
+    """Mark the tests that `make quick` leaves out, and deal the tests to the workers, the longest work first.
+
+    One worker builds the demo and opens the browser, and starts with the tests that only read the demo.
+    The other tests go a file at a time to whichever worker is free.
+    """
+    slow_files = {test.path for test in items if SLOW_FIXTURES.intersection(test.fixturenames)}
+
+    def turn(test):
+        needs = set(test.fixturenames)
+        if "demo" in needs:
+            return 1 if "own_demo" in needs else 0
+        return 2 if "browser" in needs else 3 if test.path in slow_files else 4
+
     for test in items:
         if SLOW_FIXTURES.intersection(test.fixturenames):
             test.add_marker("slow")
-    items.sort(key=lambda test: ("demo" not in test.fixturenames, "own_demo" in test.fixturenames))
+        test.add_marker(pytest.mark.xdist_group("demo" if turn(test) <= 2 else test.module.__name__))
+    items.sort(key=turn)
 
 
 @pytest.fixture(scope="session")

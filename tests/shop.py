@@ -18,7 +18,7 @@ class Shop:
         self.sample.write(folder)
         (folder / "quick.toml").write_text("epochs = 1\nreason_epochs = 1\n")
         files = {"items": folder / "items.jsonl", "taxonomy": folder / "taxonomy.tsv"}
-        load(workspace, LoadRequest(folder / "reviews.csv", **files))
+        load(workspace, LoadRequest(folder / "reviews.csv", reader="quick", **files))
         train(workspace, TrainOptions(config=str(folder / "quick.toml")))
         self.client = TestClient(create_app(workspace, Access()), base_url="http://localhost")
 

@@ -1,6 +1,7 @@
 """The `whytree` command."""
 
 import errno
+import gc
 import io
 import os
 import sys
@@ -44,6 +45,9 @@ app = typer.Typer(
 )
 for topic in TOPICS:
     app.add_typer(import_module(f"whytree.commands.{topic}").app)
+
+# The libraries make a million objects that live to the end, and the default searches them again and again.
+gc.set_threshold(10_000)
 
 
 def run(arguments: list[str] | None = None) -> None:

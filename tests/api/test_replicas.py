@@ -15,7 +15,7 @@ REVIEW = {"user": "zoe@example.com", "item": "pretend-grill", "rating": 5, "text
 
 def keep_asking(client, done):
     models = []
-    while not done.wait(0.02):
+    while not done.wait(0.2):
         models.append(client.get(QUESTION).raise_for_status().json()["model"])
     return models
 

@@ -12,8 +12,9 @@ PATIENCE_MS = 120_000
 
 @pytest.fixture(scope="session")
 def browser():
-    """WHYTREE_CHROMIUM, or `chromium` on the PATH, or else the one from `playwright install chromium`."""
-    executable = os.environ.get("WHYTREE_CHROMIUM") or shutil.which("chromium")
+    """WHYTREE_CHROMIUM, or one on the PATH, or else Playwright's own. The headless shell is the lighter."""
+    on_the_path = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    executable = os.environ.get("WHYTREE_CHROMIUM") or on_the_path
     with sync_playwright() as playwright, playwright.chromium.launch(executable_path=executable) as chromium:
         yield chromium
 

@@ -66,9 +66,11 @@ def reset(workspace: Workspace) -> None:
     graph = workspace.writable_graph()
     with workspace.exclusive():
         schema.clear(graph)
-        for model in workspace.models_folder.glob("*.safetensors"):
-            model.unlink()
-        shutil.rmtree(workspace.readings_folder, ignore_errors=True)
-        workspace.hash_key_file.unlink(missing_ok=True)
-        for folder in (workspace.uploads_folder, workspace.jobs_folder):
-            shutil.rmtree(folder, ignore_errors=True)
+        delete_files(workspace)
+
+
+def delete_files(workspace: Workspace) -> None:
+    for file in (*workspace.models_folder.glob("*.safetensors"), workspace.hash_key_file):
+        file.unlink(missing_ok=True)
+    for folder in (workspace.readings_folder, workspace.uploads_folder, workspace.jobs_folder):
+        shutil.rmtree(folder, ignore_errors=True)
