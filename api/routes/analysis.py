@@ -57,3 +57,9 @@ def concept_report(
 ) -> reports.ConceptReport:
     """The best and worst items on a concept and all beneath it, and who cares about it."""
     return reports.concept_report(workspace, concept, top, quotes)
+
+
+@router.get("/v1/reports/tree")
+def tree_report(workspace: CurrentWorkspace) -> list[reports.Counted]:
+    """How many of the shop's reviews praise and criticise each concept, the most judged first."""
+    return reports.tree_report(workspace)

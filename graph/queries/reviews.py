@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from graph.connection import BATCH_ROWS, Database, Transaction, batches
+from graph.queries.answers import sides
 from graph.queries.deletions import deletion_times, predates
 from graph.queries.misreadings import Mention, Misread, read_misread, write_misread
 from graph.queries.totals import Counting, drop_totals
@@ -107,7 +108,11 @@ def take_turn(transaction: Transaction) -> None:
 def mark_changed(transaction: Transaction, item_ids: Iterable[str], keep_totals: bool = False) -> None:
     """For whoever changes these items' reviews or mentions: what was counted of them no longer holds."""
     ids = list(set(item_ids))
-    transaction.run("UNWIND $ids AS id MATCH (item:Item {id: id}) SET item.revision = randomUUID()", ids=ids)
+    transaction.run(
+        f"""UNWIND $ids AS id MATCH (item:Item {{id: id}}) SET item.revision = randomUUID()
+            WITH item MATCH {sides.NODE} DELETE sides""",
+        ids=ids,
+    )
     if not keep_totals:
         drop_totals(transaction, ids)
 

@@ -17,6 +17,7 @@ from workflows.answers.questions.review_table import ReviewTable
 from workflows.workspace.workspace import Workspace
 
 QUOTED_ON_BOTH_SIDES = 60  # the most judged concepts; the rest are quoted on the side that leads
+PRIOR_REVIEWS = 5  # so that raising a concept in one review of one is not the keenest
 Row = tuple[int | None, int]  # an item, or None for all, and a concept
 
 
@@ -130,7 +131,7 @@ def concept_report(workspace: Workspace, concept: str, top: int = 10, quotes: in
     table = ReviewTable(workspace)
     tree, number = table.tree, table.concept_named(concept)
     terms, sides = tree.terms_beneath(number), table.sides(number)
-    users, keenest = reports.users_raising(workspace.graph, terms, top)
+    users, keenest = _users_raising(workspace, table, number, top)
     praised, criticised = table.count(sides > 0), table.count(sides < 0)
     score = np.array(list(map(net_sentiment, praised.tolist(), criticised.tolist())))
     unquoted: dict[str, Any] = {"praise": [], "criticism": []}
@@ -172,8 +173,35 @@ def concept_report(workspace: Workspace, concept: str, top: int = 10, quotes: in
         best=list(best.values()),
         worst=list(worst.values()),
         users=users,
-        keenest=[KeenUser(id=id, raised=raised, reviews=reviews) for id, raised, reviews in keenest],
+        keenest=keenest,
     )
+
+
+def tree_report(workspace: Workspace) -> list[Counted]:
+    """Every concept below the root, with the whole shop's reviews on each side."""
+    table = ReviewTable(workspace)
+    praised, criticised = (side.sum(axis=0).tolist() for side in (table.net > 0, table.net < 0))
+    rows = zip(table.tree.ids[:-1], table.tree.names, praised, criticised, strict=False)
+    found = [Counted(id=id, name=name, praised=good, criticised=bad) for id, name, good, bad in rows]
+    return sorted(found, key=lambda each: -each.praised - each.criticised)
+
+
+def _users_raising(
+    workspace: Workspace, table: ReviewTable, concept: int, top: int
+) -> tuple[int, list[KeenUser]]:
+    """How many do, and the keenest."""
+    _, row, user, reviews = np.unique(table.user, return_index=True, return_inverse=True, return_counts=True)
+    raised = np.bincount(user[table.mentioning(concept)], minlength=len(reviews))
+    users = int(np.count_nonzero(raised))
+    keenest = np.argsort(-raised / (reviews + PRIOR_REVIEWS), kind="stable")[: min(top, users)]
+    keys = table.key[row[keenest]].astype(str).tolist()
+    ids = reports.authors_of(workspace.graph, keys)
+    found = [
+        KeenUser(id=ids[key], raised=int(raised[each]), reviews=int(reviews[each]))
+        for each, key in zip(keenest, keys, strict=True)
+        if key in ids
+    ]
+    return users, sorted(found, key=lambda each: (-each.raised / (each.reviews + PRIOR_REVIEWS), each.id))
 
 
 def _quote_the_rest(workspace: Workspace, table: ReviewTable, rows: Mapping[Row, Said], most: int) -> None:

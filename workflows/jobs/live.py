@@ -13,6 +13,7 @@ from basics.errors import InputError, LimitError
 from concepts.reading.choice import chosen_reader
 from graph.connection import Database, Transaction
 from graph.queries import catalogue
+from graph.queries.answers.sides import keep_sides
 from graph.queries.catalogue import PATH_SEPARATOR, ItemRow, Purchase
 from graph.queries.reviews import ReviewRow, store_reviews
 from loaders.shops.events import events_from_records
@@ -121,6 +122,7 @@ def post_reviews(workspace: Workspace, reviews: list[PostedReview]) -> ReviewRec
     rows = list(with_mined(rows, mined.mentions, stamp))
     with keeping_totals(workspace) as count:
         outcomes = Counter(store_reviews(database, rows, int(time.time()), count))
+    keep_sides(database, sorted({row.item for row in rows}))
     outcomes["older"] += file.superseded
     return ReviewReceipt.model_validate({**outcomes, "not_english": len(mined.not_english)})
 

@@ -16,6 +16,7 @@ from graph.connection import Database, Transaction
 from graph.queries import totals as stored
 from graph.queries.answers.copies import copies_of
 from graph.queries.answers.records import CurrentRecords, SomeReviews, read_current, read_some_reviews
+from graph.queries.answers.sides import keep_sides
 from graph.queries.reviews import fingerprint, take_turn
 from graph.queries.totals import UNRATED, Counting, Totals
 from workflows.workspace.workspace import Workspace
@@ -44,6 +45,7 @@ def refresh_totals(
     workspace: Workspace, items: Sequence[str] | None = None, progress: Progress = silent
 ) -> None:
     """Count those of these items, or of all, that lack totals on the active model's tree."""
+    keep_sides(workspace.graph, items, progress)
     # No totals have the empty stamp, so a shop of small items is done without opening its model.
     if not stored.items_to_count(workspace.graph, "", items) or (tree := _active_tree(workspace)) is None:
         return

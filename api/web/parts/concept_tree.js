@@ -1,9 +1,9 @@
 // A zoomable tree whose branches open and close. `nodes` come parent first:
-// {id, name, parent, strength from 0 to 1, note, counts: [[text, the filter of its reviews]], lit: "reason" or "caveat"}.
+// {id, name, parent, strength from 0 to 1, counts: [[text, the filter of its reviews]], lit: "reason" or "caveat"}.
 
 import { to } from "../address.js";
 import { html, render, svg } from "../vendor/lit-html.js";
-import { addressOf, icon } from "./text.js";
+import { addressOf, count, icon } from "./text.js";
 
 const [ROW, MARGIN, LABEL] = [24, 26, 200];
 const COLUMNS = [105, 230]; // the narrowest and the widest
@@ -82,14 +82,14 @@ class ConceptTree extends HTMLElement {
   }
 
   mark({ data: node, x, y }) {
-    const { name, note = "", counts = [], strength, lit } = node.data;
+    const { name, counts = [], strength, lit } = node.data;
     const isOpen = this.open.has(node.id) && Boolean(node.children);
     const short = name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name;
     const named = node.parent ? svg`<a href=${addressOf("concept", node.id)} aria-label=${name}><title>${name}</title>${short}</a>` : "";
-    const opened = counts.map(([text, filter]) => svg`<a href=${to("reviews", filter)}><tspan class="note" dx="5">${text}</tspan></a>`);
+    const opened = counts.map(([text, filter]) => svg`<a class="count" href=${to("reviews", filter)}><tspan class="note" dx="5">${text}</tspan></a>`);
     const label = isOpen
       ? svg`<text y="-13" x="6" text-anchor="end">${named}</text>`
-      : svg`<text x="13" dy="0.34em">${named}<tspan class="note" dx="5">${note}</tspan>${opened}</text>`;
+      : svg`<text x="13" dy="0.34em">${named}${opened}</text>`;
     const dot = svg`<circle r=${node.children ? 8.5 : 6} fill=${shade(strength)}></circle>`;
     const branch = svg`<g class="branch" data-id=${node.id} role="button" tabindex="0" aria-expanded=${isOpen}
         aria-label="Beneath ${name}" @click=${() => this.toggle(node)} @keydown=${pressed(() => this.toggle(node))}>
@@ -141,6 +141,9 @@ class ConceptTree extends HTMLElement {
 }
 
 customElements.define("concept-tree", ConceptTree);
+
+export const sidesOf = ({ praised, criticised }, filter) =>
+  [[`+${count(praised)}`, { ...filter, polarity: 1 }], [`−${count(criticised)}`, { ...filter, polarity: -1 }]];
 
 export function conceptTree(subject, nodes, low, high) {
   const ramp = `background: linear-gradient(90deg, ${d3.ticks(0, 1, 5).map(shade)})`;

@@ -57,7 +57,7 @@ export async function valuesOf(event) {
 
 async function submit(event) {
   const values = await valuesOf(event);
-  if (values) change({ ...values, next: null });
+  if (values) change({ ...values, next: null, undated: null });
 }
 
 // lit-html sets a string only if it differs from the last one that it set, whatever was typed since. An object it always sets.

@@ -1,6 +1,6 @@
 import { change, LIST_REQUEST, picked, to, WHAT_IF } from "../address.js";
 import { get } from "../api.js";
-import { conceptTree } from "../parts/concept_tree.js";
+import { conceptTree, sidesOf } from "../parts/concept_tree.js";
 import { balance, finding } from "../parts/evidence.js";
 import { examples } from "../parts/examples.js";
 import { ask, choice, picker } from "../parts/forms.js";
@@ -37,7 +37,7 @@ function litTree({ user, item, features, caveats, detail }) {
   const nodes = [{ id: ROOT, name: "all", parent: null, strength: 0 }];
   for (const { id } of nodes) {
     for (const each of kept.filter(({ parent }) => (parent ?? ROOT) === id)) {
-      const counts = [[`+${each.praised}`, 1], [`−${each.criticised}`, -1]].map(([text, polarity]) => [text, { item, concept: each.id, polarity }]);
+      const counts = sidesOf(each, { item, concept: each.id });
       nodes.push({ ...each, parent: id, strength: Math.max(0, each.utility / most), lit: lit.get(each.id), counts });
     }
   }

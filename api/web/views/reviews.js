@@ -7,7 +7,7 @@ import { csvButton } from "../parts/table.js";
 import { count, counted, day } from "../parts/text.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
-const FILTERS = ["item", "category", "without", "user", "concept", "polarity", "since", "until", "min_stars", "max_stars", "text"];
+const FILTERS = ["item", "category", "without", "user", "also_reviewed", "concept", "polarity", "since", "until", "undated", "min_stars", "max_stars", "text"];
 const POLARITIES = [["", "any"], ["1", "praise"], ["-1", "complaints"]];
 const COLUMNS = [
   { label: "Item", value: ({ name }) => name },
@@ -18,7 +18,7 @@ const COLUMNS = [
 ];
 
 async function heading(params, { total, concept }) {
-  const [item, without, user, category] = ["item", "without", "user", "category"].map((name) => params.get(name));
+  const [item, without, user, also, category] = ["item", "without", "user", "also_reviewed", "category"].map((name) => params.get(name));
   const verb = { 1: "praise", "-1": "criticise" }[params.get("polarity")] ?? (params.get("concept") && "mention");
   return [
     counted(total, "review"),
@@ -26,6 +26,8 @@ async function heading(params, { total, concept }) {
     category && `in ${category}`,
     without && `of items other than ${await itemName(without)}`,
     user && `by ${user}`,
+    also && `by reviewers of ${await itemName(also)}`,
+    params.get("undated") && "without a date",
     verb && `${verb}${total === 1 ? "s" : ""} ${params.get("concept") ? nameOf(concept) : "on the whole"}`,
   ].filter(Boolean).join(" ");
 }
@@ -51,7 +53,7 @@ async function load(params) {
 function form(params) {
   const one = (label, name, type) => field(label, name, params.get(name), { type, placeholder: "" });
   const optional = (label, kind) => picker(label, kind, params.get(kind), { optional: true });
-  const rarer = ["user", "category", "without", "since", "until", "min_stars", "max_stars"];
+  const rarer = ["user", "category", "without", "also_reviewed", "since", "until", "min_stars", "max_stars"];
   return ask(
     optional("Item", "item"),
     optional("Concept", "concept"),
@@ -61,6 +63,7 @@ function form(params) {
       ${one("Fewest stars", "min_stars", "number")}${one("Most stars", "max_stars", "number")}${one("Since", "since", "date")}${one("Until", "until", "date")}
       ${optional("User", "user")}${one("Category", "category")}
       ${picker("Not of this item", "item", params.get("without"), { name: "without", optional: true })}
+      ${picker("By reviewers of", "item", params.get("also_reviewed"), { name: "also_reviewed", optional: true })}
     </div></details>`,
   );
 }

@@ -4,16 +4,16 @@ import { balance, quote } from "../parts/evidence.js";
 import { examples } from "../parts/examples.js";
 import { ask, picker } from "../parts/forms.js";
 import { table } from "../parts/table.js";
-import { count, link, reviewCount, stars } from "../parts/text.js";
+import { count, link, reviewCount, reviewsLink, stars } from "../parts/text.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
 const TONES = { ahead: "good", behind: "bad" };
 
-function card({ id, name, reviews, mean_rating, price, shared_reviewers }, place) {
+function card({ id, name, reviews, mean_rating, price, shared_reviewers }, place, [own]) {
   return html`<section class="card ${place ? "" : "verdict"}">
     <h3>${link("item", id, name)}</h3>
     <p class="parts">${stars(mean_rating)} ${reviewCount({ item: id }, reviews)}${price === null ? nothing : html`<span class="tag">price ${count(price)}</span>`}</p>
-    ${shared_reviewers ? html`<p class="quiet">Reviewers in common: ${count(shared_reviewers)}</p>` : nothing}
+    ${shared_reviewers ? html`<p class="quiet">Reviewers in common: ${reviewsLink({ item: id, also_reviewed: own.id }, shared_reviewers)}</p>` : nothing}
   </section>`;
 }
 

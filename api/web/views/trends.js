@@ -4,7 +4,7 @@ import { itemName } from "../names.js";
 import { alertList } from "../parts/alerts.js";
 import { ask, choice, field, picker } from "../parts/forms.js";
 import { decimal, table } from "../parts/table.js";
-import { counted, link, notice, percent, reviewsLink } from "../parts/text.js";
+import { link, notice, percent, reviewCount, reviewsLink } from "../parts/text.js";
 import { periodName, trendPlot } from "../parts/trend_plot.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
@@ -45,7 +45,7 @@ async function load(params) {
       <div class="settings">${choice("By", by, [["quarter", "quarter"], ["month", "month"]], (chosen) => change({ by: chosen }))}</div>
     </div>
     ${trendPlot({ ...trend, name }, filter)}
-    ${trend.undated ? html`<p class="quiet">Left out for want of a date: ${counted(trend.undated, "review")}.</p>` : nothing}
+    ${trend.undated ? html`<p class="quiet">Left out for want of a date: ${reviewCount({ ...scope, undated: true }, trend.undated)}.</p>` : nothing}
     ${alertList(alerts)}
     <div class="tall">${table("Period by period", columns(trend, filter), trend.periods.toReversed())}</div>
   `;

@@ -1,16 +1,11 @@
-"""What a shop's questions read: items, the sides that their reviews take, and single reviews in full."""
+"""What a shop's questions read: items, single reviews in full, and quotes."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any, LiteralString, NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from graph.connection import Database
-from graph.queries.answers.copies import MARK_COPIES
 from graph.queries.answers.evidence import FoundQuote
-
-# A null list of ids stands for the whole shop.
-ITEMS: LiteralString = """CALL () {
-    UNWIND $items AS id MATCH (item:Item {id: id}) RETURN item
-    UNION ALL WITH 1 AS one WHERE $items IS NULL MATCH (item:Item) RETURN item }"""
+from graph.queries.answers.sides import ITEMS, MODEL, REVISION
 
 
 class ShopItem(NamedTuple):
@@ -21,13 +16,6 @@ class ShopItem(NamedTuple):
     available: bool
 
 
-class ItemReviews(NamedTuple):
-    id: str
-    reviews: list[tuple[str, int, float | None, bool]]  # key, time, rating, whether it is a copy
-    terms: list[tuple[str, list[int]]]
-    """Each mention of a term is three times its review's place, plus one, plus its polarity."""
-
-
 class QuoteSearch(NamedTuple):
     reviews: list[str]  # keys
     polarity: int
@@ -35,30 +23,13 @@ class QuoteSearch(NamedTuple):
 
 
 def read_shop_items(database: Database, items: Sequence[str] | None) -> list[ShopItem]:
-    """An item that was stored without a revision changes only with a restore, which brings its model."""
     ((rows,),) = database.read(
-        f"""OPTIONAL MATCH (marker:Whytree {{id: 'whytree'}}) {ITEMS}
-            RETURN collect([item.id, coalesce(item.name, item.id),
-              coalesce(item.revision, marker.active_model), item.price, coalesce(item.available, true)])""",
+        f"""{MODEL} {ITEMS}
+            RETURN collect([item.id, coalesce(item.name, item.id), {REVISION}, item.price,
+              coalesce(item.available, true)])""",
         items=items,
     )
     return sorted(ShopItem(*row) for row in rows if row[0] is not None)
-
-
-def read_item_reviews(database: Database, items: Sequence[str]) -> Iterator[ItemReviews]:
-    query = f"""
-        UNWIND $items AS id MATCH (item:Item {{id: id}})
-        CALL (item) {{
-          MATCH (item)<-[:ABOUT]-(review) {MARK_COPIES}
-          RETURN collect(review) AS reviews,
-            collect([coalesce(review.key, ''), coalesce(review.time, 0), review.rating, is_copy]) AS facts
-        }}
-        RETURN id, facts, COLLECT {{
-          UNWIND range(0, size(reviews) - 1) AS place
-          WITH place, reviews[place] AS review MATCH (review)-[mention:MENTIONS]->(term)
-          WITH term, collect(3 * place + 1 + mention.polarity) AS said RETURN [term.id, said]
-        }}"""
-    return (ItemReviews(*row) for row in database.read(query, items=items))
 
 
 def keys_with_text(database: Database, items: Sequence[str] | None, text: str) -> list[str]:
@@ -107,10 +78,3 @@ def search_quotes(
         } AS quotes ORDER BY number"""
     found = database.read(query, searches=list(map(list, searches)), most=most, least=least_confidence)
     return [[FoundQuote(*quote) for quote in quotes if None not in quote] for (quotes,) in found]
-
-
-def shared_reviewers(database: Database, item: str) -> dict[str, int]:
-    """For each other item, how many of this one's reviewers have reviewed it too."""
-    query = """MATCH (:Item {id: $item})<-[:ABOUT]-()<-[:WROTE]-()-[:WROTE]->()-[:ABOUT]->(other)
-               WITH other, count(*) AS shared RETURN collect([other.id, shared])"""
-    return dict(database.read(query, item=item)[0][0])

@@ -26,17 +26,6 @@ def read_peers(database: Database, item: str) -> Peers:
     return Peers(*found[0])
 
 
-def users_raising(
-    database: Database, terms: Sequence[str], most: int
-) -> tuple[int, list[tuple[str, int, int]]]:
-    """How many users mention the terms, and the keenest: (id, reviews that do, all their reviews)."""
-    ((count, keenest),) = database.read(
-        """UNWIND $terms AS id MATCH (:Term {id: id})<-[:MENTIONS]-(review)<-[:WROTE]-(user)
-           WITH user, count(DISTINCT review) AS raised
-           WITH user, raised, COUNT { (user)-[:WROTE]->() } AS reviews
-           WITH user, raised, reviews ORDER BY raised / (reviews + 5.0) DESC, user.id
-           RETURN count(*), collect([user.id, raised, reviews])[..$most]""",
-        terms=terms,
-        most=most,
-    )
-    return count, keenest
+def authors_of(database: Database, keys: Sequence[str]) -> dict[str, str]:
+    query = "UNWIND $keys AS key MATCH (:Review {key: key})<-[:WROTE]-(user) RETURN key, user.id"
+    return dict(map(tuple, database.read(query, keys=keys)))

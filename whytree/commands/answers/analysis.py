@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from workflows.answers.comparison import Said
 
 app = typer.Typer()
-report = typer.Typer(help="Report on an item or on a concept.", no_args_is_help=True)
+report = typer.Typer(help="Report on an item, a concept or the whole tree.", no_args_is_help=True)
 app.add_typer(report, name="report")
 
 Top = Annotated[int, Option(min=1, max=limits.REPORT_ROWS, help="The most rows in a list.")]
@@ -95,6 +95,19 @@ def concept_report(concept: str, top: Top = 10, quotes: Quotes = 1, as_json: Jso
     say(f"\nRaised by {found.users:,} users. The keenest:")
     for user in found.keenest:
         say(f"  {user.id}: in {user.raised} of {user.reviews} reviews")
+
+
+@report.command("tree")
+def tree_report(as_json: JsonFlag = False) -> None:
+    """How many of the shop's reviews praise and criticise each concept."""
+    from workflows.answers import reports
+
+    with open_workspace() as workspace:
+        found = reports.tree_report(workspace)
+    if as_json:
+        return print_json(found)
+    rows = ([each.name, each.praised, each.criticised] for each in found)
+    print_table(["Concept", "Praised by", "Criticised by"], rows)
 
 
 @app.command()

@@ -27,10 +27,12 @@ class Scope(BaseModel):
 class ReviewRequest(Scope):
     without: Text | None = Field(None, description="An item to leave out, which leaves its peers.")
     user: Text | None = None
+    also_reviewed: Text | None = Field(None, description="An item that the author has reviewed too.")
     concept: Text | None = Field(None, description="Its id, name or term. It includes its subtree.")
     polarity: int | None = Field(None, ge=-1, le=1, description="1 praises, -1 criticises, 0 does neither.")
     since: date | datetime | None = None
     until: date | datetime | None = Field(None, description="A day is included whole, in UTC.")
+    undated: bool = Field(False, description="Only those without a date.")
     min_stars: FiniteFloat | None = None
     max_stars: FiniteFloat | None = None
     text: Text | None = Field(None, description="Words that stand in the review just so, in any case.")

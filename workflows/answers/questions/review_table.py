@@ -1,11 +1,10 @@
 """Some items' reviews as arrays. A process keeps each item's until its revision in the graph changes."""
 
+import json
 import threading
 from collections.abc import Sequence
 from datetime import UTC, date, datetime
 from functools import cached_property
-from itertools import chain
-from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -13,22 +12,14 @@ from scipy import sparse
 
 from basics.errors import NotFoundError
 from explain.review_counts import subtree_table
-from graph.connection import Database, batches
+from graph.connection import Database
 from graph.queries.answers.availability import items_in_category
-from graph.queries.answers.questions import ItemReviews, ShopItem, read_item_reviews, read_shop_items
+from graph.queries.answers.questions import ShopItem, read_shop_items
+from graph.queries.answers.sides import MENTION, REVIEW, Sides, read_sides
 from workflows.answers.records import checked_ids, concept_number
 from workflows.workspace.workspace import Workspace
 
 DAY = 86_400
-ITEMS_AT_ONCE = 200
-REVIEW = np.dtype([("key", "S20"), ("time", "i8"), ("rating", "f8"), ("is_copy", "?")], align=True)
-MENTION = np.dtype([("review", "i4"), ("term", "i4"), ("polarity", "i1")], align=True)
-
-
-class _Packed(NamedTuple):
-    revision: str
-    reviews: bytes = b""
-    mentions: bytes = b""
 
 
 class _Kept:
@@ -36,36 +27,27 @@ class _Kept:
 
     def __init__(self) -> None:
         self.term_numbers: dict[str, int] = {}
-        self._items: dict[str, _Packed] = {}
-        self._reading = threading.Lock()
+        self._items: dict[str, Sides] = {}
+        self._numbering = threading.Lock()
 
-    def current(self, database: Database, items: Sequence[ShopItem]) -> list[_Packed]:
-        for some in batches(self._stale(items), ITEMS_AT_ONCE):
-            with self._reading:
-                revisions = {item.id: item.revision for item in self._stale(some)}
-                for found in read_item_reviews(database, list(revisions)):
-                    self._items[found.id] = self._packed(revisions[found.id], found)
-        return [self._items.get(item.id, _Packed("")) for item in items]
-
-    def _stale(self, items: Sequence[ShopItem]) -> list[ShopItem]:
+    def current(self, database: Database, items: Sequence[ShopItem]) -> list[Sides]:
         kept = self._items
-        return [item for item in items if item.id not in kept or kept[item.id].revision != item.revision]
-
-    def _packed(self, revision: str, found: ItemReviews) -> _Packed:
-        codes = np.fromiter(chain.from_iterable(said for _, said in found.terms), np.int64)
-        numbers = [self.term_numbers.setdefault(term, len(self.term_numbers)) for term, _ in found.terms]
-        mentions = np.zeros(len(codes), MENTION)
-        mentions["review"], mentions["polarity"] = codes // 3, codes % 3 - 1
-        mentions["term"] = np.repeat(numbers, [len(said) for _, said in found.terms])
-        reviews = np.array(list(map(tuple, found.reviews)), REVIEW)
-        return _Packed(revision, reviews.tobytes(), mentions.tobytes())
+        stale = {id: now for id, _, now, *_ in items if id not in kept or kept[id].revision != now}
+        for found in read_sides(database, stale) if stale else ():
+            with self._numbering:
+                numbers = self.term_numbers
+                own = [numbers.setdefault(term, len(numbers)) for term in json.loads(found.terms)]
+            mentions = np.frombuffer(found.mentions, MENTION).copy()
+            mentions["term"] = np.array(own, np.int32)[mentions["term"]]
+            kept[found.item] = found._replace(mentions=mentions.tobytes(), terms="")
+        return [kept.get(item.id) or Sides(item.id, "", b"", b"", "") for item in items]
 
 
 _kept: WeakKeyDictionary[Workspace, _Kept] = WeakKeyDictionary()
 
 
 class ReviewTable:
-    """A row for each review, item after item, each item's oldest first. A time of 0 is no date.
+    """A row for each review, item after item. A time of 0 is no date.
 
     A review is on the side that its mentions in a subtree add up to, and a copy is on neither.
     """
@@ -79,7 +61,9 @@ class ReviewTable:
         packed = kept.current(workspace.graph, self.items)
 
         reviews = np.frombuffer(b"".join(each.reviews for each in packed), REVIEW)
-        self.key, self.time, self.rating, self.is_copy = (reviews[name] for name in REVIEW.names or ())
+        self.key, self.time, self.rating, self.is_copy, self.user = (
+            reviews[name].copy() for name in REVIEW.names or ()
+        )
         self.reviews = np.array([len(each.reviews) // REVIEW.itemsize for each in packed], np.int64)
         self.starts = np.concatenate([[0], self.reviews.cumsum()])
         self.item = np.arange(len(packed)).repeat(self.reviews)
@@ -150,6 +134,10 @@ class ReviewTable:
     def count(self, counted: np.ndarray) -> np.ndarray:
         """Each item's number of the `counted` rows."""
         return np.bincount(self.item[counted], minlength=len(self.items))
+
+    def by_authors_of(self, item: int) -> np.ndarray:
+        """The rows whose author has reviewed that item."""
+        return np.isin(self.user, self.user[self.rows_of(item)])
 
     def mean_rating(self, rows: np.ndarray) -> float | None:
         rated = self.rating[rows][~np.isnan(self.rating[rows])]

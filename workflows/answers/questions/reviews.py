@@ -61,6 +61,10 @@ def _narrowed(workspace: Workspace, request: ReviewRequest) -> tuple[ReviewTable
         wanted &= np.isin(table.key, np.array(keys, table.key.dtype))
     if request.without:
         wanted &= np.array([item.id != request.without for item in table.items], bool)[table.item]
+    if request.also_reviewed:
+        wanted &= np.isin(table.user, ReviewTable(workspace, [request.also_reviewed]).user)
+    if request.undated:
+        wanted &= table.time == 0
     if request.min_stars is not None:
         wanted &= table.rating >= request.min_stars
     if request.max_stars is not None:

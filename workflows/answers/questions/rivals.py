@@ -7,7 +7,6 @@ import numpy as np
 
 from basics.errors import InputError
 from explain.wording import listing
-from graph.queries.answers.questions import shared_reviewers
 from graph.queries.answers.reports import read_peers
 from workflows.answers.questions.levels import spoken_concepts
 from workflows.answers.questions.quoting import Claim, quotes_for
@@ -27,12 +26,12 @@ COMPARED_CONCEPTS = 20  # the most judged, since among hundreds some always diff
 def rivals(workspace: Workspace, request: RivalRequest) -> Rivals:
     if request.item in request.rival:
         raise InputError("An item cannot be its own rival. Name others, or none to have the closest.")
-    shared = shared_reviewers(workspace.graph, checked_ids([request.item])[0])
     category, others = None, list(dict.fromkeys(request.rival))
     if not others:
-        category, peers = read_peers(workspace.graph, request.item)
-        others = _closest(ReviewTable(workspace, [request.item, *sorted(peers)]), shared)[: request.count]
+        category, peers = read_peers(workspace.graph, checked_ids([request.item])[0])
+        others = _closest(ReviewTable(workspace, [request.item, *sorted(peers)]))[: request.count]
     table = ReviewTable(workspace, [request.item, *others])
+    shared = table.count(table.by_authors_of(0))
     items = [
         Rival(
             id=item.id,
@@ -40,7 +39,7 @@ def rivals(workspace: Workspace, request: RivalRequest) -> Rivals:
             reviews=int(table.reviews[row]),
             mean_rating=table.mean_rating(table.rows_of(row)),
             price=item.price,
-            shared_reviewers=shared.get(item.id, 0) if row else None,
+            shared_reviewers=int(shared[row]) if row else None,
         )
         for row, item in enumerate(table.items)
     ]
@@ -48,13 +47,13 @@ def rivals(workspace: Workspace, request: RivalRequest) -> Rivals:
     return Rivals(summary=_summary(items, contests), category=category, items=items, concepts=contests)
 
 
-def _closest(table: ReviewTable, shared: dict[str, int]) -> list[str]:
+def _closest(table: ReviewTable) -> list[str]:
     """To the first item, by what their reviews speak of and by who wrote them: two cosines."""
     words = table.mentions_by_item().log1p()
     words = words.multiply(np.log((len(table.items) + 1) / ((words > 0).sum(axis=0) + 0.5))).tocsr()
     lengths = np.sqrt(words.power(2).sum(axis=1)).clip(1e-9)
     likeness = words @ words[[0]].toarray()[0] / (lengths * lengths[0])
-    overlap = np.array([shared.get(item.id, 0) for item in table.items])
+    overlap = table.count(table.by_authors_of(0))
     closeness = likeness + SHARED_REVIEWERS_WEIGHT * overlap / np.sqrt(table.reviews * table.reviews[0] + 1)
     order = np.argsort(-closeness, kind="stable").tolist()
     return [table.items[row].id for row in order if row and table.reviews[row] and table.items[row].available]
