@@ -1,10 +1,13 @@
 """What a route can ask FastAPI for."""
 
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from typing import Annotated
 
 from fastapi import Depends, Query, Request
 
 from basics import limits
+from workflows.answers.profiles import storing_for
 from workflows.workspace.workspace import Workspace
 
 READS = "reads"
@@ -33,3 +36,23 @@ StatedWishes = Annotated[
     str,
     Query(max_length=limits.ID_LENGTH, description='Free text for interests: "quiet room, good breakfast".'),
 ]
+
+
+async def _storing(
+    request: Request,
+    new_user: Annotated[
+        bool | None,
+        Query(
+            description="False refuses an unknown user, and true makes one. Unset, it is made with a warning."
+        ),
+    ] = None,
+) -> Callable[[str], AbstractContextManager[None]]:
+    @contextmanager
+    def storing(user: str) -> Iterator[None]:
+        with storing_for(request.app.state.workspace, user, new_user) as request.state.warnings:
+            yield
+
+    return storing
+
+
+StoringFor = Annotated[Callable[[str], AbstractContextManager[None]], Depends(_storing)]

@@ -46,6 +46,10 @@ class Balance:
         """Whether it has an empty name, or most of what is said of it is said with empty terms."""
         return concept in self._empty or concept in self._always_empty
 
+    def can_show(self, concept: int, polarity: int) -> bool:
+        """Whether a review on this side can be quoted, or has no text to quote."""
+        return bool(self._fit_to_show[self._row.get(concept, -1), PRAISE if polarity > 0 else CRITICISM])
+
     def withdraw(self, concept: int, polarity: int) -> None:
         """No quote of this side can be shown after all, so it is no reason or caveat."""
         self._fit_to_show[self._row.get(concept, -1), PRAISE if polarity > 0 else CRITICISM] = 0

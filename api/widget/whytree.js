@@ -34,10 +34,10 @@
     return element("blockquote", { part: "quote" }, element("bdi", {}, part(0, start), marked, part(end)));
   }
 
-  function point({ name, polarity, text, quote }) {
+  function point({ name, polarity, text, because, quote }) {
     const side = polarity > 0 ? "praise" : "criticism";
-    const counts = element("span", { class: "counts", part: "counts" }, text);
-    return element("li", { class: side, part: side }, element("b", {}, name), counts, quote && quotation(quote));
+    const lines = [text, because].map((line) => line && element("span", { class: "counts", part: "counts" }, line));
+    return element("li", { class: side, part: side }, element("b", {}, name), ...lines, quote && quotation(quote));
   }
 
   function section(title, said) {

@@ -102,12 +102,15 @@ class Edits:
     def applied_to(self, built: ConceptTree) -> ConceptTree:
         outline = self.draft(built)
         present = {id: edit for id, edit in sorted(self.by_concept.items()) if id in outline.parents}
-        _merge(outline, {id: self._heir(id) for id, edit in present.items() if edit.merge_into})
+        _merge(outline, {id: heir for id, heir in self.heirs().items() if id in present})
         branches = {id for id, edit in present.items() if edit.hide == "branch"}
         hidden = {id for id in outline.names if not branches.isdisjoint(outline.lineage(id))}
         outline.remove(hidden | {id for id, edit in present.items() if edit.hide == "alone"})
         outline.prune(keep=frozenset(id for id, edit in present.items() if edit.added))
         return outline.tree()
+
+    def heirs(self) -> dict[str, str]:
+        return {id: self._heir(id) for id, edit in sorted(self.by_concept.items()) if edit.merge_into}
 
     def updated(self, built: ConceptTree, wishes: dict[str, Edit]) -> "Edits":
         """Record where the wishes differ from the draft. Raises InputError unless a tree results."""

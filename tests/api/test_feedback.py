@@ -122,6 +122,28 @@ def test_feedback_goes_with_its_user(shop):
 
 
 @pytest.mark.parametrize(
+    ("path", "body"),
+    [
+        ("feedback", {"kind": "pages", "down": ["Apple"]}),
+        ("weights", {"weights": {"approval": 2}}),
+        ("interests", {"interests": {"wine": 0}}),
+    ],
+)
+def test_an_unknown_user_is_refused_or_expected_or_else_made_with_a_warning(shop, path, body):
+    slip, newcomer = {"user": f"dinner-{path}"} | body, {"user": f"new-{path}"} | body
+    assert shop.client.post(f"/v1/{path}?new_user=false", json=slip).status_code == 404
+    assert not shop.get("weights", user=slip["user"])["known"]
+    assert "Made the new user" in shop.post(path, slip)["warnings"][0]
+    assert "warnings" not in shop.post(path, slip) | shop.post(path, newcomer, new_user=True)
+
+
+def test_a_command_refuses_or_warns_of_an_unknown_user_too(shop, cli):
+    assert "no user 'slip'" in cli("interests", "--user", "slip", "wine=off", "--known-user").error
+    assert not cli("weights", "--user", "slip").stderr
+    assert "Made the new user" in cli("weights", "--user", "slip", "--set", "approval=2").stderr
+
+
+@pytest.mark.parametrize(
     ("path", "body", "message"),
     [
         ("feedback", {}, "no verdict"),

@@ -5,6 +5,9 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
+from graph.queries.answers import sides
+from graph.queries.reviews import review_key
+
 HARBOUR, GRILL = "imaginary-harbour", "pretend-grill"
 
 SIDES = r"""
@@ -111,6 +114,22 @@ def test_a_lists_total_is_the_count_shown_elsewhere(get):
         assert get("reviews", **days)["total"] == period["reviews"]
 
 
+def test_the_trees_counts_and_a_concepts_keenest_users_are_cyphers(demo, get, cli, direct):
+    found = get("reports/tree")
+    assert found == cli("report", "tree", "--json").objects and len(found) == len(get("tree")) - 1
+    assert all(counts(direct, concept=each["id"]).items() <= each.items() for each in found)
+    users = demo.graph.read(
+        """MATCH (:Concept {id: 'seafood'})<-[:IS_A*0..]-()<-[:NAMES]-()<-[:MENTIONS]-(review)<--(user:User)
+           RETURN user.id AS id, count(DISTINCT review) AS raised, COUNT { (user)-[:WROTE]->() } AS reviews
+           ORDER BY raised / (reviews + 5.0) DESC, id"""
+    )
+    report = get("reports/concept", concept="seafood", top=20)
+    assert report["users"] == len(users) and all(
+        each in [row.data() for row in users] for each in report["keenest"]
+    )
+    assert [each["raised"] for each in report["keenest"]] == [row["raised"] for row in users[:20]]
+
+
 def test_every_row_of_a_report_has_a_quote(get, monkeypatch):
     monkeypatch.setattr("workflows.answers.reports.QUOTED_ON_BOTH_SIDES", 2)
     report = get("reports/concept", concept="seafood")
@@ -148,11 +167,20 @@ def test_fixes_are_counted_quoted_and_ordered_by_cost(get, direct):
         assert sum(fix["id"] in other["path"] for other in found) == 1
 
 
-def test_rivals_are_of_the_same_kind_and_counted(get, direct):
+def test_rivals_are_of_the_same_kind_and_counted(demo, get, direct):
     found = get("rivals", item=HARBOUR)
     items = [each["id"] for each in found["items"]]
     assert items[0] == HARBOUR and len(set(items)) == 4 and all("harbour" in id for id in items)
     assert len(found["concepts"]) > 3
+    shared = """MATCH (:Item {id: $one})<-[:ABOUT]-()<--(user:User)-->()-[:ABOUT]->(:Item {id: $other})
+                RETURN count(user)"""
+    for rival in found["items"][1:]:
+        listed = get("reviews", item=rival["id"], also_reviewed=HARBOUR, top=1)["total"]
+        assert (
+            rival["shared_reviewers"]
+            == listed
+            == demo.graph.read(shared, one=HARBOUR, other=rival["id"])[0][0]
+        )
     for concept in found["concepts"]:
         own, *theirs = (side["praised"] + side["criticised"] for side in concept["sides"])
         assert (concept["standing"] == "unknown") == (min(own, sum(theirs)) < 5)
@@ -247,6 +275,35 @@ def test_a_posted_complaint_becomes_an_alert_and_goes_when_it_is_deleted(own_dem
     for number in range(len(usual) + 5, len(usual) + 8):
         api.delete("/v1/reviews", params={"user": f"new-{number}", "item": HARBOUR}).raise_for_status()
     assert get("reviews", polarity=-1, **days)["total"] == 1 and get("alerts")["alerts"] == []
+
+
+def test_a_new_process_reads_no_mentions_and_a_deleted_review_is_not_kept(
+    own_demo, api, cli, write, monkeypatch
+):
+    def criticised():
+        return cli("reviews", "--concept=coffee", "--polarity=-1", "--json").object["total"]
+
+    def without_mentions():
+        with monkeypatch.context() as patch:
+            patch.setattr(sides, "_packed", None)
+            return criticised()
+
+    before, review = without_mentions(), {"user": "new", "item": GRILL, "rating": 1, "id": "r"}
+    api.post("/v1/reviews", json=[review | {"text": "The coffee was terrible."}]).raise_for_status()
+    assert without_mentions() == before + 1
+    cli("correct", "misread", "--item", GRILL, "--review", "r", "--term", "coffee").check()
+    assert without_mentions() == before
+    cli("load", write(f"user,item,rating,text\nold,{GRILL},1,The coffee was awful.\n")).check()
+    assert without_mentions() == before + 1
+    assert (
+        cli("reviews", "--undated", "--json").object["total"]
+        == cli("trends", "--json").object["undated"]
+        == 1
+    )
+
+    cli("delete", "user", "--user", "old").check()
+    kept = dict(map(tuple, own_demo.graph.read("MATCH (sides:ItemSides) RETURN sides.item, sides.reviews")))
+    assert criticised() == before and review_key("old", GRILL).encode() not in kept.get(GRILL, b"")
 
 
 def test_find_keeps_to_prices_from_a_file_or_a_post_and_to_what_is_on_offer(own_demo, get, api, cli, write):

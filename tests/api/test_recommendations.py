@@ -153,7 +153,7 @@ def test_a_sale_of_a_new_item_needs_neither_the_catalogue_nor_a_lock(shop, monke
     assert after.items is before.items and after.index.names is before.index.names
 
 
-def test_why_not_agrees_with_the_list(shop):
+def test_why_not_agrees_with_the_list(shop, monkeypatch):
     whole = shop.get("recommendations", user=DINER, top=1000, reasons=0)["items"]
     entry = next(each for each in whole[::-1] if each["id"] in set(shop.sample.items.id))
     answer = shop.get("why-not", user=DINER, item=entry["id"])
@@ -164,6 +164,10 @@ def test_why_not_agrees_with_the_list(shop):
     assert worst["gap"] == pytest.approx(entry["metrics"][worst["metric"]]["contribution"] - listed, abs=1e-6)
     assert answer["failures"]
     assert all(each["raised"] and each["praised"] <= each["criticised"] for each in answer["failures"])
+    assert answer["failures"][0]["quotes"]
+    monkeypatch.setattr("explain.thresholds.COMPLAINT_QUOTE_CONFIDENCE", 2)
+    doubted = shop.get("why-not", user=DINER, item=entry["id"])["failures"]
+    assert all(each["quotes"] or not each["criticised"] for each in doubted)
 
     second = shop.get("why-not", user=DINER, item=whole[1]["id"])
     assert (second["status"], second["rank"], second["held_back_by"]) == ("recommended", 2, [])

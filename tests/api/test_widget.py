@@ -9,6 +9,8 @@ from api.access import Access
 from api.app import create_app
 from api.widget.tokens import TokenError, user_of
 from basics.errors import UnavailableError
+from workflows.answers import highlights
+from workflows.answers.topics import Topic, Topics
 
 SECRET, OLD_SECRET = "s" * 32, "o" * 32
 ITEM, USER = "imaginary-harbour", "diner-001"
@@ -57,8 +59,8 @@ def test_a_token_opens_its_own_answer_and_nothing_else(shop, cli, monkeypatch):
     assert not re.search(r'diner-|"user"|"review"|"id"|localhost|127\.0', reply.text)
     assert (reply.headers["access-control-allow-origin"], reply.headers["cache-control"]) == ("*", "no-store")
 
-    for stranger in (None, "nobody"):
-        assert ask(shop, widget_token(SECRET, stranger)).json() == reply.json() | {"suits_you": None}
+    visitor, stranger = (ask(shop, widget_token(SECRET, each)).json() for each in (None, "nobody"))
+    assert visitor == stranger and visitor["customers_say"] and not visitor["suits_you"]
     as_key = {"Authorization": f"Bearer {token}", "Origin": "https://admin.test"}
     assert shop.get(f"/v1/profiles?user={USER}", headers=as_key).status_code == 401
     refused = [
@@ -68,6 +70,23 @@ def test_a_token_opens_its_own_answer_and_nothing_else(shop, cli, monkeypatch):
         ask(shop, "x" * 20_000),
     ]
     assert [each.status_code for each in refused] == [401, 404, 422, 413]
+
+
+def test_what_customers_say_is_in_the_order_that_its_reader_would_raise_it(shop, api, monkeypatch):
+    def praised(user):
+        points = ask(shop, widget_token(SECRET, user)).json()["customers_say"]["points"]
+        return [each["name"] for each in points if each["polarity"] > 0]
+
+    usual, reasons = praised(None), api.get(f"/v1/explanations?item={ITEM}").json()["features"]
+    last = Topic(id=reasons[-1]["quotes"][0]["path"][-1], name="", chance=0.9)
+    assert sorted(praised(USER)) == sorted(usual) == sorted(each["name"] for each in reasons)
+    monkeypatch.setattr(highlights, "topics_of", lambda *_: [Topics.model_construct(topics=[last])])
+    assert praised(USER) == [usual[-1], *usual[:-1]]
+
+    own = api.get(f"/v1/explanations?item={ITEM}&user={USER}").json()["features"]
+    points = ask(shop, widget_token(SECRET, USER)).json()["suits_you"]["points"]
+    assert [each["because"] for each in points[: len(own)]] == [each["because_text"] for each in own]
+    assert any(each["because"] for each in points)
 
 
 def test_a_shopper_is_not_told_where_neo4j_is(shop, demo, monkeypatch):

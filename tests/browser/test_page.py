@@ -21,7 +21,7 @@ VIEWS = {
     f"compare?user=diner-001&item={HARBOUR}&item=pretend-grill": "Concept by concept",
     f"item?item={HARBOUR}": "What to fix first",
     "concept?concept=seafood": "shrimp",
-    "tree": "concepts, with their mentions",
+    "tree": "concepts, with the reviews that praise",
     f"reviews?item={HARBOUR}&concept=seafood&polarity=1": "praise seafood",
     "trends?concept=service": "Period by period",
     f"rivals?item={HARBOUR}": "Concept by concept",

@@ -15,6 +15,7 @@ WITH_COUNTS = [
     f"rivals?item={HARBOUR}",
     f"trends?item={HARBOUR}&concept=seafood",
     "concept?concept=seafood",
+    "tree",
     "profile?user=diner-001",
     "find?text=good+oysters",
 ]
@@ -22,7 +23,10 @@ WITH_COUNTS = [
 
 def check_counts(api, main):
     """Some of a view's counts, spread over it, against the totals of the lists that they open."""
-    links = main.locator("a.count").evaluate_all("all => all.map(a => [a.hash, a.textContent])")
+    expect(main.locator("a.count").first).to_be_attached()
+    links = main.locator("a.count").evaluate_all(
+        "all => all.map(a => [a.getAttribute('href'), a.textContent])"
+    )
     figures = [(address.partition("?")[2], re.sub(r"\D", "", text)) for address, text in links]
     sample = [each for each in figures[:: len(figures) // 10 + 1] if each[1]]
     totals = [(query, str(api.get(f"/v1/reviews?{query}&top=1").json()["total"])) for query, _ in sample]
@@ -46,6 +50,28 @@ def test_a_count_opens_as_many_reviews(demo, api, page, visit):
     page.keyboard.press("Enter")
     expect(main.locator(".lead")).not_to_contain_text(total)
     expect(main.locator(".review", has_not_text="oysters")).to_have_count(0)
+
+
+def test_wishes_must_haves_and_specificity_reach_the_answer(demo, api, page, visit):
+    main = visit("find?text=good+oysters,+steak")
+    strict = api.get("/v1/find?text=oysters&must=steak").json()["items"]
+    page.get_by_label("Must have steak").click()
+    expect(page.get_by_label("Must have steak")).to_have_attribute("aria-pressed", "true")
+    expect(main.locator(".entries h3")).to_have_count(len(strict))
+    expect(main.locator(".entries p.good", has_text="steak")).to_have_count(len(strict))
+
+    main = visit(f"explain?item={HARBOUR}")
+    main.get_by_label("Or say what they wish for").fill("a good steak")
+    page.keyboard.press("Enter")
+    expect(main).to_contain_text("Not met: praise does not lead for steak")
+    main.get_by_role("button", name="Clear").click()
+    sentences = set()
+    for label, specificity in ("broad", 0), ("most specific", 2):
+        answer = api.get("/v1/explanations", params={"item": HARBOUR, "specificity": specificity}).json()
+        main.get_by_label("How specific").select_option(label=label)
+        expect(main.locator(".lead")).to_have_text(answer["sentence"])
+        sentences.add(answer["sentence"])
+    assert len(sentences) == 2
 
 
 def test_an_alert_starts_the_overview_and_its_evidence_can_be_corrected(own_demo, api, page, visit):
@@ -74,8 +100,17 @@ def test_an_alert_starts_the_overview_and_its_evidence_can_be_corrected(own_demo
     expect(page.locator(".toast")).to_contain_text("Undone")
     assert "oysters" in [concept["id"] for concept in api.get("/v1/tree").json()]
 
+    visit("concept?concept=crab")
+    page.get_by_text("Correct this concept").click()
+    main.get_by_label("New parent").fill("wine")
+    page.keyboard.press("Enter")
+    expect(main.locator(".verdict h2")).to_contain_text("wine \u203a crab")
+    main.get_by_role("button", name="Hide it").click()
+    expect(main.get_by_label("Undo: Hid crab")).to_be_visible()
+    assert "crab" not in [concept["id"] for concept in api.get("/v1/tree").json()]
 
-def test_an_empty_workspace_takes_a_file_and_ends_on_the_overview(workspace, page, visit, write):
+
+def test_an_empty_workspace_takes_a_file_and_ends_on_the_overview(workspace, api, page, visit, write):
     main = visit("")
     expect(main).to_contain_text("whytree demo")
     # Without stars, and with a column whose name says nothing.
@@ -84,10 +119,16 @@ def test_an_empty_workspace_takes_a_file_and_ends_on_the_overview(workspace, pag
     expect(main.get_by_role("button", name="Load and train")).to_be_disabled()
     main.get_by_role("combobox", name="item", exact=True).select_option("spot")
     expect(main).to_contain_text("5 reviews of 2 items by 4 users")
+    main.locator("input[type=file]").set_input_files(write("item,name\ncafe,The Corner Café\n", "items.csv"))
+    expect(main.locator(".file")).to_have_text("items.csv")
     main.get_by_label("Reader").select_option("quick")
     expect(main).to_have_attribute("aria-busy", "false")
     main.get_by_role("button", name="Load and train").click()
     expect(main.get_by_role("progressbar")).to_be_visible()
     expect(main).to_contain_text("Start with a question", timeout=600_000)
+    (job,) = api.get("/v1/jobs").json()
+    assert (job["state"], job["load"]["new"]) == ("done", 5)
+    assert job["model"]["name"] == api.get("/v1/overview").json()["model"]
     expect(visit("explain?item=cafe")).to_contain_text("Reasons, from 3 reviews")
+    expect(main.locator(".verdict h2")).to_have_text("The Corner Café")
     expect(main.locator(".rating")).to_have_count(0)

@@ -31,8 +31,8 @@ def shop_page(whytree):
     app = FastAPI()
 
     @app.get("/")
-    def product(token: str, into: str = ""):
-        tag = f'src="{whytree}/widget/whytree.js" data-item="&lt;b>shack" '
+    def product(token: str, into: str = "", item: str = "&lt;b>shack"):
+        tag = f'src="{whytree}/widget/whytree.js" data-item="{item}" '
         tag += f'data-token="{token}" data-into="{into}"'
         policy = f"default-src 'none'; script-src {whytree}; connect-src {whytree}; "
         policy += "require-trusted-types-for 'script'"
@@ -60,6 +60,12 @@ def test_one_tag_shows_hostile_reviews_as_text_and_only_with_a_good_token(own_de
         assert page.locator(".whytree").locator("img, script, a").count() == 0
         assert "secret-" not in answer.value.text()
         expect(page.locator("li").first).to_have_css("list-style-type", "none")
+
+        reader = widget_token(SECRET, "diner-001")
+        with page.expect_response("**/widget/answer") as answer:
+            page.goto(f"{shop}/?item=imaginary-harbour&token={reader}")
+        because = max(each["because"] for each in answer.value.json()["suits_you"]["points"])
+        expect(page.get_by_text(because, exact=True).first).to_contain_text("because you")
 
         page.goto(f"{shop}/?into=aside&token={widget_token(SECRET, None)}")
         expect(page.locator("aside").get_by_role("heading")).to_have_text(["What customers say"])

@@ -13,6 +13,7 @@ from whytree_client import Client, WhytreeError, answers, changes, client, optio
 from whytree_client.tables import json_lines
 
 from api.app import create_app
+from tests.wiki import ORCHARD
 
 CLIENT = Path(__file__).parents[2] / "client"
 ITEM, USER = "imaginary-harbour", "diner-001"
@@ -95,7 +96,7 @@ def test_every_question_is_answered(demo, whytree, api, monkeypatch):
     assert refusal.value.code == "not_found"
 
 
-def test_changes_are_stored_and_undone(own_demo, whytree, monkeypatch):
+def test_changes_are_stored_and_undone(own_demo, whytree, api, cli, monkeypatch):
     monkeypatch.setattr(changes, "BATCH", 2)
     reviews = pd.DataFrame(
         {"user": [1, 2, None], "item": 99, "rating": 5, "time": pd.Timestamp("2024-01-01")}
@@ -110,6 +111,15 @@ def test_changes_are_stored_and_undone(own_demo, whytree, monkeypatch):
     assert whytree.set_interests(USER, {"wine": 0})["interests"] == {"wine": 0}
     whytree.give_feedback(USER, down=[first := whytree.recommend(USER)["items"][0]["id"]])
     assert whytree.recommend(USER)["items"][0]["id"] != first
+
+    with pytest.raises(WhytreeError, match="no user 'dinner-001'"):
+        whytree.give_feedback("dinner-001", up=[ITEM])
+    assert whytree.give_feedback("newcomer", up=[ITEM], new_user=True)["known"]
+    cli("load-pages", ORCHARD).check()
+    alike = whytree.similar_pages("Apple", 2, "paper-final")
+    assert alike == api.get("/v1/similar?page=Apple&top=2&preset=paper-final").json() and alike["items"]
+    seen = whytree.preview(reviews.rename(columns={"item": "spot"}), columns={"item": "spot"})
+    assert (seen["problem"], seen["reviews"], seen["rows"][0]["item"]) == (None, 3, "99")
 
     quote = whytree.explain(None, ITEM)["features"][0]["quotes"][0]
     made = [whytree.change_concept("crab", "rename", "crabs"), whytree.mark_misread(ITEM, quote)]

@@ -1,9 +1,13 @@
 """What a shopper may be shown of an item. It names no reviewer, review, model or address."""
 
+from collections import defaultdict
+
 from pydantic import BaseModel, Field
 
+from basics import limits
 from workflows.answers.explanations import ExplainOptions, explain_pairs
-from workflows.answers.shapes import Explanation, Finding
+from workflows.answers.shapes import Explanation, Feature, Finding
+from workflows.answers.topics import topics_of
 from workflows.workspace.workspace import Workspace
 
 POINTS = 3
@@ -21,6 +25,7 @@ class Point(BaseModel):
     praised: int
     criticised: int
     text: str
+    because: str = Field(description="What the shopper has raised that led to it; often empty.")
     quote: Words | None
 
 
@@ -31,7 +36,7 @@ class Section(BaseModel):
 
 class Highlights(BaseModel):
     customers_say: Section | None = Field(
-        description="The same for everyone; null if there is nothing to say."
+        description="The same points for everyone, in this shopper's order; null if there are none."
     )
     suits_you: Section | None = Field(description="Null unless it is personal, and has a reason.")
 
@@ -39,12 +44,26 @@ class Highlights(BaseModel):
 def highlights(workspace: Workspace, user: str | None, item: str) -> Highlights:
     pairs = [(each, item) for each in dict.fromkeys([None, user])]
     general, *own = explain_pairs(workspace, pairs, ExplainOptions(top=POINTS, quotes=2, links=False))
+    if own and own[0].user_reviews:
+        chance = _chances(workspace, user, item)
+        for findings in general.features, general.caveats:
+            findings.sort(key=lambda each: -chance[each.id])
     shown: set[str] = set()
     customers_say = _section(general, general.caveats, shown)
     if not own or not own[0].personal or not any(each.supported for each in own[0].features):
         return Highlights(customers_say=customers_say, suits_you=None)
     caveats = [each for each in own[0].caveats if each.raised]
     return Highlights(customers_say=customers_say, suits_you=_section(own[0], caveats, shown))
+
+
+def _chances(workspace: Workspace, user: str | None, item: str) -> dict[str, float]:
+    """That the user's review would name each concept, or one beneath it."""
+    (answer,), model = topics_of(workspace, [(user, item)], limits.TOPICS), workspace.model()
+    chance: dict[str, float] = defaultdict(float)
+    for topic in answer.topics:
+        for above in model.id_paths[model.tree.number.get(topic.id, model.tree.root)]:
+            chance[above] += (1 - chance[above]) * topic.chance
+    return chance
 
 
 def _section(answer: Explanation, caveats: list[Finding], shown: set[str]) -> Section | None:
@@ -63,5 +82,6 @@ def _point(finding: Finding, polarity: int, shown: set[str]) -> Point:
         praised=finding.praised,
         criticised=finding.criticised,
         text=finding.text,
+        because=finding.because_text if isinstance(finding, Feature) else "",
         quote=quote and Words(text=quote.text, start=quote.start, end=quote.end),
     )

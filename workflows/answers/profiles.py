@@ -1,14 +1,17 @@
 """A user's interests over the tree (the paper's Figure 1), and the user's own say in them."""
 
-from collections.abc import Mapping
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 
 import numpy as np
 from pydantic import BaseModel, Field
 
+from basics.errors import NotFoundError
 from explain.balance import reviews_raising
-from graph.queries.users import change_interests
-from workflows.answers.records import checked_ids, checked_interests, read_users
-from workflows.workspace.conventions import user_id_for_writing
+from graph.queries.users import change_interests, known_users
+from workflows.answers.records import checked_ids, checked_interests, heir_of, inherited, read_users
+from workflows.workspace.conventions import stored_user_ids, user_id_for_writing
 from workflows.workspace.workspace import Workspace
 
 
@@ -79,11 +82,32 @@ def profile(workspace: Workspace, user: str | None) -> Profile:
 def set_interests(workspace: Workspace, user: str, changes: Mapping[str, float]) -> StoredInterests:
     """Store emphases, such as 0 for "not interested in this". An emphasis of 1 undoes one."""
     stored_id = user_id_for_writing(workspace, checked_ids([user])[0])
-    tree = workspace.model().tree
+    model = workspace.model()
+    held = json.loads(read_users(workspace, model, [user]).stored[0].interests or "{}")
     # A setting can be undone even when its concept has since left the tree.
-    held = read_users(workspace, workspace.model(), [user]).interests[0]
     undone = {id: 1.0 for id in held if changes.get(id) == 1}
-    checked = checked_interests(tree, {word: value for word, value in changes.items() if word not in undone})
+    checked = checked_interests(model.tree, {word: changes[word] for word in changes if word not in undone})
+    undone |= {id: 1.0 for id in held if heir_of(model, id) in checked.keys() | undone.keys()}
     if changes:
-        held = change_interests(workspace.writable_graph(), stored_id, checked | undone)
-    return StoredInterests(user=user, interests=held)
+        held = change_interests(workspace.writable_graph(), stored_id, undone | checked)
+    return StoredInterests(user=user, interests=inherited(model, held))
+
+
+@contextmanager
+def storing_for(workspace: Workspace, user: str, new_user: bool | None) -> Iterator[list[str]]:
+    """Storing anything makes a user, and an unknown id is often mistyped. At the end the list warns of that.
+
+    `new_user` true expects it, and false refuses it.
+    """
+
+    def is_known() -> bool:
+        return bool(known_users(workspace.graph, stored_user_ids(workspace, checked_ids([user]))))
+
+    is_stranger, warnings = not new_user and not is_known(), list[str]()
+    if is_stranger and new_user is not None:
+        raise NotFoundError(f"There is no user {user!r}. Check the spelling, or make one with `new_user`.")
+    yield warnings
+    if is_stranger and is_known():
+        warnings.append(
+            f"Made the new user {user!r}. If that is a slip, `whytree delete user` takes it back."
+        )

@@ -29,6 +29,6 @@ def warm_up(workspace: Workspace) -> None:
 
 
 def _read_ahead(workspace: Workspace) -> None:
-    """For questions about the whole shop. It takes seconds, which explanations need not wait for."""
+    """For questions about the whole shop. Explanations need not wait for it."""
     with suppress(WhytreeError):
         ReviewTable(workspace)

@@ -104,8 +104,20 @@ def users_of(
     )
     wished, notes = _wished(model.tree, wishes) if wishes else ({}, [])
     for_now = wished | checked_interests(model.tree, stated or {})
-    interests = [json.loads(user.interests) | for_now if user.interests else for_now for user in stored]
+    interests = [inherited(model, json.loads(user.interests or "{}")) | for_now for user in stored]
     return Users(ids, known, stored, interests, _emphasis(model.tree, interests), records, notes)
+
+
+def heir_of(model: ActiveModel, id: str) -> str:
+    """The concept that this one has been merged into, by an analyst or as a synonym; or else itself."""
+    id, tree = model.heirs.get(id, id), model.tree
+    return id if id in tree.number or id not in tree.concept_of_term else tree.ids[tree.concept_of_term[id]]
+
+
+def inherited(model: ActiveModel, interests: Mapping[str, float]) -> dict[str, float]:
+    """A merged concept's setting passes to its heir, unless that has its own."""
+    heirs = {id: heir_of(model, id) for id in interests}
+    return {heir: interests.get(heir, interests[id]) for id, heir in heirs.items()}
 
 
 def without_unknown_items(

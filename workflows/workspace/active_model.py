@@ -47,6 +47,8 @@ class ActiveModel:
         self.has_thumbs = self.scale == (0, 1)
         self.rated: bool = file.header.get("rated", True)
         """Whether it learned from real ratings, so that its predictions may be shown."""
+        self.heirs: dict[str, str] = {}
+        """Where each concept that an analyst has merged now counts."""
 
     @classmethod
     def open(cls, folder: Path, name: str) -> Self:

@@ -98,7 +98,9 @@ class Workspace:
         if not edition or (stored := TreeState.read(self.graph)) is None:
             return trained, self._trained
         tree = stored.tree()
-        return f"{trained}@{edition_of(tree)}", self._trained.on(tree)
+        model = self._trained.on(tree)
+        model.heirs = stored.edits.heirs()
+        return f"{trained}@{edition_of(tree)}", model
 
     def bookmarks(self) -> list[str]:
         return self._graph.bookmarks() if self._graph else []

@@ -82,14 +82,24 @@ class Changes(Connection):
         """The number of reviews that went with them."""
         return self.request("DELETE", "/v1/users", {"user": user})["reviews"]
 
-    def set_interests(self, user: str, interests: Mapping[str, float]) -> dict[str, Any]:
-        return self.request("POST", "/v1/interests", json={"user": user, "interests": dict(interests)})
+    def set_interests(
+        self, user: str, interests: Mapping[str, float], new_user: bool = False
+    ) -> dict[str, Any]:
+        """An unknown user is refused, unless `new_user` is set."""
+        body = {"user": user, "interests": dict(interests)}
+        return self.request("POST", "/v1/interests", {"new_user": new_user}, json=body)
 
     def give_feedback(
-        self, user: str, up: Sequence[str] = (), down: Sequence[str] = (), shown: Sequence[str] = ()
+        self,
+        user: str,
+        up: Sequence[str] = (),
+        down: Sequence[str] = (),
+        shown: Sequence[str] = (),
+        new_user: bool = False,
     ) -> dict[str, Any]:
+        """An unknown user is refused, unless `new_user` is set."""
         verdicts = {"user": user, "up": list(up), "down": list(down), "shown": list(shown)}
-        return self.request("POST", "/v1/feedback", json=verdicts)
+        return self.request("POST", "/v1/feedback", {"new_user": new_user}, json=verdicts)
 
     def mark_misread(self, item: str, quote: Quote) -> Correction:
         """Take the mention that an answer quotes out of every count."""

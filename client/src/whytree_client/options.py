@@ -45,11 +45,14 @@ class ListOptions(TypedDict, total=False):
 class ReviewFilters(TypedDict, total=False):
     item: str
     category: str
+    without: str
     user: str
+    also_reviewed: str
     concept: str
     polarity: Literal[-1, 0, 1]
     since: date | str
     until: date | str
+    undated: bool
     min_stars: float
     max_stars: float
     text: str

@@ -23,6 +23,7 @@ def test_every_answer_follows_each_correction_and_its_undoing(own_demo, api, cli
         assert {each for each in found if each[2]} == counted
         return {id: (name, count) for id, name, count in counted}
 
+    cli("interests", "--user", "diner-002", "crab=off", "steak=up", "coffee=down").check()
     untouched, before = explained(api), praised()
     quote = untouched["features"][0]["quotes"][0]
     misread = {"item": ITEM, "quote": quote["text"]} | {
@@ -35,6 +36,7 @@ def test_every_answer_follows_each_correction_and_its_undoing(own_demo, api, cli
     for words in (
         "move shrimp wine",
         "merge crab oysters",
+        "merge steak seafood",
         "rename seafood shellfish",
         "hide service --branch",
     ):
@@ -47,9 +49,16 @@ def test_every_answer_follows_each_correction_and_its_undoing(own_demo, api, cli
         assert '"id":"crab"' not in answer.raise_for_status().text and '"name":"seafood"' not in answer.text
     assert sorted(api.get("/v1/corrections").json()["corrections"], key=str) == sorted(made, key=str)
 
+    def stored(*settings):
+        return cli("interests", "--user", "diner-002", *settings, "--json").object["interests"]
+
+    assert stored() == api.get("/v1/profiles?user=diner-002").json()["interests"]
+    assert stored() == {"oysters": 0, "seafood": 4, "coffee": 0.25}
+    assert stored("shellfish=usual", "coffee=usual") == {"oysters": 0}
+
     for each in made:
         api.delete("/v1/corrections", params={"id": each["id"]}).raise_for_status()
-    assert explained(api) == untouched
+    assert explained(api) == untouched and stored() == {"crab": 0}
 
 
 def test_changes_outlive_a_load_and_a_backup_and_wrong_ones_are_refused(workspace, cli, write, tmp_path, api):

@@ -6,7 +6,8 @@ import typer
 
 from basics.errors import InputError
 from whytree.commands.answers.product_options import Cart, Diversity, Normalisation, checked
-from whytree.terminal import JsonFlag, open_workspace, print_json, print_table, say
+from whytree.commands.answers.users import NewUser, workspace_for
+from whytree.terminal import JsonFlag, print_json, print_table, say
 
 if TYPE_CHECKING:
     from graph.queries.feedback import Kind
@@ -36,13 +37,14 @@ def feedback(
     cart: Cart = None,
     pages: Pages = False,
     preset: Preset = "default",
+    new_user: NewUser = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Store a user's thumbs up or down, from which their weights are learned. With none, list them."""
     from workflows.answers.lists.feedback import Feedback, give_feedback, given_feedback
 
     kind: Kind = "pages" if pages else "products"
-    with open_workspace() as workspace:
+    with workspace_for(user, new_user) as workspace:
         if up or down or undo:
             about = {"user": user, "kind": kind, "shown": shown, "corpus": corpus, "cart": cart}
             given = checked(Feedback, up=up, down=down, undo=undo, **about)
@@ -71,6 +73,7 @@ def weights(
     diversity: Diversity = None,
     pages: Pages = False,
     preset: Preset = "default",
+    new_user: NewUser = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Show, set or reset a user's weights."""
@@ -83,7 +86,7 @@ def weights(
     if not keep and (normalisation or diversity is not None):
         raise InputError("--normalisation and --diversity are only stored with --keep. Add it.")
     kind: Kind = "pages" if pages else "products"
-    with open_workspace() as workspace:
+    with workspace_for(user, new_user) as workspace:
         if keep:
             given = {"preset": preset, "normalisation": normalisation, "diversity": diversity}
             kept = checked(ListSettings, weights=parse_weights(settings or []), **given)

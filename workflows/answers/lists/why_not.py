@@ -187,6 +187,8 @@ def _failures(explainer: Explainer) -> list[Finding]:
         care = {concept: 1.0 for concept in stated if concept is not None and paths[concept]} | care
         care = {concept: weight * float(emphasis[0, concept]) for concept, weight in care.items()}
     lacking = [each for each, weight in care.items() if weight and balance.of(each)[0] <= balance.of(each)[1]]
+    # A complaint that was read too doubtfully to be quoted is no failure.
+    lacking = [each for each in lacking if not balance.of(each)[1] or balance.can_show(each, -1)]
     # "Patio" says more than "ambience" to someone who raises little else of it.
     vague = {
         above
