@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pydantic import BaseModel, Field
 
 from basics.errors import InputError
+from explain.thresholds import DOUBT
 from explain.verdicts import net_sentiment
 from explain.wording import listing
 from workflows.answers.evidence import Claim, Evidence
@@ -64,7 +65,9 @@ def compare(
     for concept in chosen:
         said = [said_of(explainer.evidence, item, concept) for item in (0, 1)]
         first, second = (net_sentiment(each.praised, each.criticised) for each in said)
-        is_clear = abs(first - second) >= CLEAR_LEAD and all(each.praised + each.criticised for each in said)
+        is_clear = abs(first - second) >= CLEAR_LEAD and _shares_differ(
+            *(said if first > second else said[::-1])
+        )
         concepts.append(
             ComparedConcept(
                 id=tree.ids[concept],
@@ -89,6 +92,16 @@ def said_of(evidence: Evidence, item: int, concept: int) -> Said:
     praised, criticised = evidence.balances[item].of(concept)
     praise, criticism = (evidence.quotes(Claim(item, concept, polarity)) for polarity in (1, -1))
     return Said(praised=praised, criticised=criticised, praise=praise, criticism=criticism)
+
+
+def _shares_differ(ahead: Said, behind: Said) -> bool:
+    """Whether the first's share of praise is higher by more than a few reviews could make it."""
+    own, other = (each.praised + each.criticised for each in (ahead, behind))
+    if not own or not other:
+        return False
+    pooled = (ahead.praised + behind.praised) / (own + other)
+    error = (pooled * (1 - pooled) * (1 / own + 1 / other)) ** 0.5
+    return ahead.praised / own - behind.praised / other > DOUBT * error
 
 
 def _worth_comparing(explainer: Explainer, answers: list[Explanation]) -> list[int]:

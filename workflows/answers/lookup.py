@@ -7,6 +7,7 @@ from typing import get_args
 from pydantic import BaseModel, Field
 
 from basics.errors import InputError
+from explain.empty_terms import is_empty_word
 from graph import state
 from graph.queries.answers import lookup
 from graph.queries.answers.availability import read_names
@@ -58,6 +59,7 @@ def search(workspace: Workspace, text: str, kinds: Sequence[Kind] = (), top: int
 def overview(workspace: Workspace) -> Overview:
     database = workspace.graph
     examples, showcase = lookup.read_examples(database, EXAMPLES), state.read_state(database, DEMO_MARK)
+    examples["concept"] = [each for each in examples["concept"] if not is_empty_word(each[1])][:EXAMPLES]
     busiest = [
         (user, item) for (user, _), (item, _) in zip(examples["user"], examples["item"][:2], strict=False)
     ]

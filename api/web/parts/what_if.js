@@ -9,6 +9,7 @@ import { icon } from "./text.js";
 
 const STEPS = [["usual", "as learned"], ["up", "up"], ["down", "down"], ["off", "off"]];
 const OFFERED = 8;
+const NEARLY_ALL = 0.8; // of a concept's reviews: a child that has them is offered in its place
 
 const stored = (concept, emphasis) => (emphasis ? `${nameOf(concept)} × ${emphasis}` : `Not interested in ${nameOf(concept)}`);
 
@@ -40,7 +41,8 @@ export function storedInterests(profile) {
 export function whatIf(profile, params, also = []) {
   const settings = params.getAll("interest");
   const set = settingsOf(settings);
-  const keenest = d3.sort(profile.concepts.slice(1), (each) => -each.raised).slice(0, OFFERED);
+  const isVague = ({ id, raised }) => profile.concepts.some((each) => each.parent === id && each.raised >= NEARLY_ALL * raised);
+  const keenest = d3.sort(profile.concepts.slice(1).filter((each) => !isVague(each)), (each) => -each.raised).slice(0, OFFERED);
   const names = new Map([...[...set.keys()].map((id) => ({ id, name: nameOf(id) })), ...keenest, ...also].map(({ id, name }) => [id, name]));
   const turn = (id) => (step) => change({ interest: withSetting(settings, id, step === "usual" ? null : step) });
   return html`<section class="card">

@@ -18,7 +18,7 @@ async function suggestions() {
 function wish({ id, name, words, exact, must }, params) {
   const others = params.getAll("must").filter((each) => ![id, words].includes(each));
   return html`<li>
-    <span>${words === name ? "" : `“${words}” ${exact ? "is" : "is nearest to"} `}<strong>${link("concept", id, name)}</strong></span>
+    <span>${exact && name.startsWith(words) ? "" : `“${words}” ${exact ? "is" : "is nearest to"} `}<strong>${link("concept", id, name)}</strong></span>
     <button class="small" aria-pressed=${must} aria-label="Must have ${name}" @click=${() => change({ must: must ? others : [...others, id] })}>Must have</button>
   </li>`;
 }

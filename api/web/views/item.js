@@ -20,7 +20,7 @@ function lead(row) {
   const points = pointsOf(row);
   if (points === null) return nothing;
   const tone = row.praised + row.criticised < FEWEST_VERDICTS || Math.abs(points) < 5 ? "quiet" : points > 0 ? "good" : "bad";
-  return html`<span class="points ${tone}">${d3.format("+d")(points)}</span>`;
+  return html`<span class="points ${tone}">${points && d3.format("+d")(points)}</span>`;
 }
 
 const FIX_COLUMNS = [{ label: "Concept", value: ({ name }) => name }, decimal("Cost to the mean rating", ({ cost }) => cost), ...SAID];

@@ -10,7 +10,7 @@ import { html } from "../vendor/lit-html.js";
 
 const columns = (user) => [
   { label: "Concept", value: ({ name }) => name, show: ({ id, name }) => link("concept", id, name) },
-  decimal("Interest", ({ interest }) => interest, 1),
+  { ...decimal("Interest", ({ interest }) => interest, 1), saved: true },
   { label: "Reviews", value: ({ raised }) => raised, show: ({ id, raised }) => reviewsLink({ user, concept: id }, raised), number: true },
   { label: "Mentions", value: ({ mentions }) => mentions, saved: true },
 ];

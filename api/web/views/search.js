@@ -6,7 +6,7 @@ const MOST = 100; // of each kind
 const COLUMNS = [
   { label: "Name", value: ({ name }) => name, show: ({ kind, id, name }) => link(kind, id, name) },
   { label: "Kind", value: ({ kind }) => kind },
-  { label: "Id", value: ({ id }) => id },
+  { label: "Id", value: ({ id }) => id, show: ({ id, name }) => (id === name ? "" : id) },
 ];
 
 async function load(params) {

@@ -5,7 +5,7 @@ import { chips } from "../parts/examples.js";
 import { ask, picker } from "../parts/forms.js";
 import { badge, styled } from "../parts/metrics.js";
 import { decimal, table } from "../parts/table.js";
-import { action, fixed, icon, notice } from "../parts/text.js";
+import { action, fixed, icon, link, notice } from "../parts/text.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
 const [LISTED, ASKED, OFFERED] = [10, 30, 4];
@@ -30,6 +30,7 @@ async function load(params) {
   if (!item) return [settings(params), await nearMisses(request)];
   const [answer, choices] = await Promise.all([get("why-not", { ...request, item }), get("recommendations/choices")]);
   const styles = styled(choices.metrics);
+  const [faults, unjudged] = [true, false].map((judged) => answer.failures.filter(({ criticised }) => criticised > 0 === judged));
   const columns = [
     { label: "Metric", value: ({ label }) => label, show: ({ metric }) => badge(styles.get(metric)) },
     decimal("This item", ({ contribution }) => contribution),
@@ -50,7 +51,8 @@ async function load(params) {
     <div class="halves">
       <section>
         <h2>Where it fails this user</h2>
-        ${answer.failures.length ? answer.failures.map((each) => finding(each, "criticism", answer)) : html`<p class="quiet">On nothing that they raise.</p>`}
+        ${faults.length ? faults.map((each) => finding(each, "criticism", answer)) : html`<p class="quiet">On nothing that its reviews judge.</p>`}
+        ${unjudged.length ? html`<p class="quiet parts">Its reviews are silent on: ${unjudged.map(({ id, name }) => link("concept", id, name))}</p>` : nothing}
       </section>
       ${table("What held it back", columns, answer.held_back_by, "Nothing did.")}
     </div>

@@ -45,7 +45,7 @@ def read_counts(database: Database) -> dict[str, int]:
 
 
 def read_examples(database: Database, most: int) -> dict[Kind, Any]:
-    """[id, name] of some of each kind that have much to show."""
+    """[id, name] of some of each kind that have much to show. Twice as many concepts, to choose from."""
     ((users, items, concepts, pages),) = database.read(
         """RETURN COLLECT {
              MATCH (user:User) WITH user LIMIT $sampled
@@ -58,7 +58,7 @@ def read_examples(database: Database, most: int) -> dict[Kind, Any]:
            }, COLLECT {
              MATCH (concept:Concept) WHERE (concept)-[:IS_A]->() AND concept.id IS NOT NULL
              RETURN [concept.id, coalesce(toString(concept.name), concept.id)]
-             ORDER BY COUNT { (concept)<-[:CARES_ABOUT]-() } DESC, concept.id LIMIT $most
+             ORDER BY COUNT { (concept)<-[:CARES_ABOUT]-() } DESC, concept.id LIMIT 2 * $most
            }, COLLECT {
              MATCH (page:Page) WHERE page.words IS NOT NULL WITH page LIMIT $sampled
              RETURN [page.id, page.id] ORDER BY COUNT { (page)<-[:LINKS_TO]-() } DESC, page.id LIMIT $most

@@ -121,7 +121,7 @@ def alerts(
         return print_json([found])
     if found.as_of is None:
         return say("No review has a date, so nothing can be seen to change.")
-    say(f"Alerts as of {found.as_of}: {found.total:,}. Items with enough reviews to tell: {found.watched:,}.")
+    say(f"Alerts as of {found.as_of}: {found.total:,}. Items tested: {found.watched:,}.")
     for alert in found.alerts:
         say(f"\n{alert.name}. {alert.text}")
         _quote(alert.quotes)
