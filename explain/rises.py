@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import gammaln
 
-LEAST_COMPLAINTS = 3
+LEAST_COMPLAINTS = 2
 LEAST_RISE = 1.5  # times the earlier share
 FALSE_DISCOVERY_RATE = 0.2  # a bound: a concept and its parent often rise together, and are counted apart
 FALSE_ALARMS_AN_ITEM = 0.008

@@ -60,6 +60,7 @@ def test_wishes_must_haves_and_specificity_reach_the_answer(demo, api, page, vis
     expect(main.locator(".entries h3")).to_have_count(len(strict))
     expect(main.locator(".entries p.good", has_text="steak")).to_have_count(len(strict))
 
+    expect(visit("recommend?wishes=steak,+oysters").locator(".entries").first).to_contain_text("Not met: ")
     main = visit(f"explain?item={HARBOUR}")
     main.get_by_label("Or say what they wish for").fill("a good steak")
     page.keyboard.press("Enter")

@@ -12,7 +12,7 @@ export function quote({ text, start, end, user, path, review, term }, side, item
   const part = (from, until) => letters.slice(from, until).join("");
   return html`<blockquote class=${side}>
     <q>${part(0, start)}<mark>${part(start, end)}</mark>${part(end)}</q>
-    <span class="quiet">${author(user)} · <span class="path">${path.map(nameOf).join(" › ")}</span> ${misreadButton({ item, review, user, term, start, quote: text })}</span>
+    <span class="quiet">${author(user)} · <span class="path">${path.map(nameOf).join(" › ")}</span> ${item ? misreadButton({ item, review, user, term, start, quote: text }) : nothing}</span>
   </blockquote>`;
 }
 

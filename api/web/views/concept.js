@@ -17,7 +17,7 @@ const items = (concept) => [
   { label: "Item", value: ({ name }) => name, show: (row) => [link("item", row.id, row.name), quotesOf(row, row.id)] },
   ...verdicts(({ id }) => ({ item: id, concept })),
 ];
-const CHILDREN = [{ label: "Concept", value: ({ name }) => name, show: ({ id, name }) => link("concept", id, name) }, ...verdicts(({ id }) => ({ concept: id }))];
+const CHILDREN = [{ label: "Concept", value: ({ name }) => name, show: (row) => [link("concept", row.id, row.name), quotesOf(row)] }, ...verdicts(({ id }) => ({ concept: id }))];
 const users = (concept) => [
   { label: "User", value: ({ id }) => id, show: ({ id }) => link("user", id) },
   { label: "Reviews that raise it", value: ({ raised }) => raised, show: ({ id, raised }) => reviewsLink({ user: id, concept }, raised), number: true },

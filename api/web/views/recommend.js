@@ -1,13 +1,15 @@
 import { LIST_REQUEST, picked, to } from "../address.js";
 import { get } from "../api.js";
+import { nameOf } from "../names.js";
 import { ask, field, picker } from "../parts/forms.js";
 import { ranking } from "../parts/ranking.js";
 import { whatIf } from "../parts/what_if.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
-function describe({ sentence, because }) {
+function describe({ sentence, because, unmet }) {
   if (!sentence) return nothing;
-  return html`<p>${sentence} ${because.length ? html`<span class="quiet">Because of ${because.map(({ name }) => name).join("; ")}.</span>` : nothing}</p>`;
+  return html`<p>${sentence} ${because.length ? html`<span class="quiet">Because of ${because.map(({ name }) => name).join("; ")}.</span>` : nothing}</p>
+    ${unmet.length ? html`<p class="bad">Not met: ${unmet.map(nameOf).join(", ")}</p>` : nothing}`;
 }
 
 async function load(params) {

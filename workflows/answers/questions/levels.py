@@ -3,8 +3,11 @@
 import numpy as np
 
 from explain.empty_terms import is_empty_word
-from workflows.answers.explanations import Explainer, ExplainOptions
+from explain.wording import Wording
+from graph.queries.answers.records import read_current
+from workflows.answers.evidence import Evidence
 from workflows.answers.questions.review_table import ReviewTable
+from workflows.workspace.totals import without_stale_totals
 from workflows.workspace.workspace import Workspace
 
 NAMED_SHARE = 0.25  # a concept that this many of its reviews call by its own terms is not split
@@ -18,8 +21,11 @@ def spoken_concepts(
 
     `said` counts each subtree's reviews, and `named` those that use a concept's own terms.
     """
-    tree, options = table.tree, ExplainOptions(quotes=0, links=False)
-    (balance,) = Explainer(workspace, [(None, table.items[0].id)], options).balances
+    tree, graph, first = table.tree, workspace.graph, [table.items[0].id]
+    current = without_stale_totals(
+        graph, tree, read_current(graph, [], first, with_opinions=True, with_totals=True)
+    )
+    (balance,) = Evidence(graph, table.model, current, first, Wording(), 0).balances
     children: dict[int, list[int]] = {}
     least = min(LEAST_REVIEWS, said[: tree.root].max(initial=0)) or 1
     for concept in np.flatnonzero(said[: tree.root] >= least).tolist():
