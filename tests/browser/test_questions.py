@@ -27,7 +27,7 @@ def check_counts(api, main):
     links = main.locator("a.count").evaluate_all(
         "all => all.map(a => [a.getAttribute('href'), a.textContent])"
     )
-    figures = [(address.partition("?")[2], re.sub(r"\D", "", text)) for address, text in links]
+    figures = [(address.partition("?")[2], re.sub(r" of .*|\D", "", text)) for address, text in links]
     sample = [each for each in figures[:: len(figures) // 10 + 1] if each[1]]
     totals = [(query, str(api.get(f"/v1/reviews?{query}&top=1").json()["total"])) for query, _ in sample]
     assert totals == sample != []

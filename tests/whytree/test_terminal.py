@@ -50,7 +50,6 @@ def test_output_is_utf8_whatever_the_locale(write):
         "-m",
         "whytree",
         "mine",
-        "--reader=quick",
         write("The soup was great 😀 today.\n", "reviews.txt"),
     ]
     shown = subprocess.run(command, env=os.environ | {"PYTHONIOENCODING": "ascii"}, capture_output=True)

@@ -36,8 +36,8 @@ def test_every_answer_follows_each_correction_and_its_undoing(own_demo, api, cli
     for words in (
         "move shrimp wine",
         "merge crab oysters",
-        "merge steak seafood",
         "rename seafood shellfish",
+        "merge steak seafood",
         "hide service --branch",
     ):
         made.append(cli("correct", *words.split(), "--json").object)
