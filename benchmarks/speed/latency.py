@@ -26,6 +26,7 @@ from benchmarks.reporting import report
 from workflows.workspace.database import database_status
 from workflows.workspace.settings import Settings
 
+PEER_APP = "benchmarks.speed.latency:peer_app"
 WARM_UP = 6000  # requests, for Java's compiler
 
 
@@ -49,7 +50,7 @@ def peer_app() -> FastAPI:
 def peer_server(product: Product) -> Iterator[str]:
     status, port = database_status(product.workspace), free_port()
     login = {"PEER_URI": str(status.bolt_uri), "PEER_PASSWORD": str(status.password)}
-    command = f"-m uvicorn --factory benchmarks.latency:peer_app --port {port} --log-level error".split()
+    command = f"-m uvicorn --factory {PEER_APP} --port {port} --log-level error".split()
     with subprocess.Popen([sys.executable, *command], env=os.environ | login) as process:
         try:
             wait_for(url := f"http://127.0.0.1:{port}", process)
