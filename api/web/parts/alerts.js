@@ -27,7 +27,7 @@ function alertCard(alert) {
 
 export function alertList({ as_of, watched, total, alerts }, more = nothing) {
   const calm = watched
-    ? `No complaint has clearly risen as of ${dateInWords(as_of)}.${watched > 1 ? ` ${count(watched)} items were tested.` : ""} A rise of one or two complaints mostly goes untold.`
+    ? `No complaint has clearly risen as of ${dateInWords(as_of)}.${watched > 1 ? ` ${count(watched)} items were tested.` : ""} One or two complaints are seldom enough to tell.`
     : as_of ? "No item has enough recent reviews to show a change." : "The reviews have no dates, so nothing can be said to change.";
   if (!total) return html`<p class="notice calm">${icon("bell")}<span><strong>No alerts.</strong> ${calm}</span></p>`;
   return html`<section>

@@ -15,7 +15,7 @@ async function load(params) {
   const cut = d3.groups(found, ({ kind }) => kind).filter(([, own]) => own.length === MOST);
   return [
     cut.map(([kind]) => notice(`These are the first ${MOST} ${kind}s that match. Type more of the name to see others.`)),
-    table("Matches", COLUMNS, found, "Nothing has such a name."),
+    table(q ? `Matches for “${q}”` : "Matches", COLUMNS, found, "Nothing has such a name."),
   ];
 }
 
