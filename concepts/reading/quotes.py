@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from concepts.reading.passages import Passages
-from concepts.reading.terms.function_words import word_set
+from concepts.reading.terms.function_words import FUNCTION_WORDS, word_set
 
 _TURNS = word_set("; – — ( ) but however although though except yet")
 _PAUSES = _TURNS | word_set(", : - and so because which")
@@ -14,6 +14,10 @@ _DANGLING = _PAUSES | word_set("the a an of to with")
 # A clause that starts so hangs on another, and so does a sentence's remainder that starts with a verb.
 _DEPENDENT = word_set("if unless until whether when while since as that than to with for of or not like")
 _VERBS = word_set("is are was were has have had would will can could")
+_OPENERS = word_set(
+    """the this we our my it it's there after if when what as just having stayed spent booked bought had
+    great good nice very excellent"""
+)
 # How well a quote reads, by its number of words and marks.
 _LENGTHS, _LENGTH_FITNESS = [1, 2, 3, 5, 16, 24, 36], [0, 0.5, 0.75, 1, 1, 0.7, 0]
 _CUT_AT_A_TURN, _CUT_AT_A_PAUSE = 0.85, 0.7
@@ -39,21 +43,25 @@ def quotes(
     counted = [sides < 0, sides > 0, passages.is_markup, passages.among({"("}), passages.among({")"})]
     running = np.pad(np.array([*counted, passages.among({'"'})]).cumsum(axis=1), ((0, 0), (1, 0)))
 
+    begins = _run_ons(passages)
+    begins[passages.sentence_starts[:-1]] = True
+    sentence_start = np.maximum.accumulate(np.where(begins, place, 0))
+
     choices = []
     for marks, fitness_of_cut in (frozenset[str](), 1), (_TURNS, _CUT_AT_A_TURN), (_PAUSES, _CUT_AT_A_PAUSE):
-        opens = passages.among(marks) & ~is_hyphen
-        opens[passages.sentence_starts[:-1]] = True
+        opens = passages.among(marks) & ~is_hyphen | begins
         bounds, clause = np.append(np.flatnonzero(opens), len(passages)), opens.cumsum() - 1
         left = np.minimum(next_start[bounds[clause[first]]], first)
         right = np.maximum(previous_end[bounds[clause[stop - 1] + 1] - 1] + 1, stop)
         blame, praise, markup, opened, closed, quotation_marks = running[:, right] - running[:, left]
-        is_remainder = left > next_start[passages.sentence_starts[passages.sentence[left]]]
+        is_remainder = left > next_start[sentence_start[left]]
         flaws = [
             np.where(polarity > 0, blame, praise) > 0,
             markup > 0,
             (opened != closed) | (quotation_marks % 2 == 1),
             is_remainder & (is_dependent[left] | is_verb[left]),
             is_dependent[left] & (marks is _PAUSES),
+            is_verb[right - 1] & ~passages.is_stop[right.clip(max=last_word)],
             is_question[passages.sentence[right - 1]],
         ]
         fitness = (
@@ -64,3 +72,13 @@ def quotes(
         choices.append((left, right, fitness))
     best = np.argmax([fitness for _, _, fitness in choices], axis=0)
     return Quotes(*(np.choose(best, column) for column in zip(*choices, strict=True)))
+
+
+def _run_ons(passages: Passages) -> np.ndarray:
+    """Words that open a sentence with no stop before them, as where an export joins a headline to its text.
+
+    "Good value The rooms are small" has one. "A night at The Grand" has none.
+    """
+    could_end = passages.where(lambda word: word[0].isalnum() and word not in FUNCTION_WORDS)
+    goes_on = passages.where(lambda word: word[0].isalpha()) & ~passages.is_capitalised
+    return passages.among(_OPENERS) & passages.is_capitalised & np.roll(could_end, 1) & np.roll(goes_on, -1)

@@ -52,6 +52,19 @@ def test_a_mention_has_its_words_its_quote_and_a_confidence(miner):
     assert found.confidence.between(0.6, 1).all()
 
 
+@pytest.mark.parametrize(
+    ("text", "quote"),
+    [
+        ("Fantastic Location We stayed here for two nights.", "Fantastic Location"),
+        ("Nice stay The location is perfect.", "The location is perfect"),
+        ("The location of The old mill is perfect.", "The location of The old mill is perfect"),
+    ],
+)
+def test_a_headline_without_a_stop_is_quoted_apart_from_the_text(miner, text, quote):
+    found = miner.mine([text]).mentions.query("term == 'location'")
+    assert {text[row.quote_start : row.quote_end] for row in found.itertuples()} == {quote}
+
+
 def test_an_opinion_that_names_no_feature_is_found(miner):
     found = miner.mine(["It broke after a week. Never again."]).opinions
     assert found[["term", "polarity", "implied"]].to_numpy().tolist() == [
