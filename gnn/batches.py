@@ -1,4 +1,4 @@
-"""Batches are cut on the host, ahead of the step that needs them, and all have one shape.
+"""Batches are cut on the host, for a GPU ahead of the step that needs them, and all have one shape.
 
 So a step only queues work for the device, and never waits to read anything back.
 """
@@ -25,6 +25,9 @@ def on_device(batch: Any, device: torch.device) -> Any:
 
 
 def prepared(batch_of: BatchOf, draws: Iterable[np.ndarray], device: torch.device) -> Iterator[Any]:
+    if device.type == "cpu":  # there a second thread and the step would only take turns at Python's lock
+        yield from (on_device(batch_of(drawn), device) for drawn in draws)
+        return
     with ThreadPoolExecutor(1) as pool:
         waiting: deque[Future[Any]] = deque()
         for drawn in draws:

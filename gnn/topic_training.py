@@ -23,7 +23,7 @@ from model.topic_inputs import (
 
 TEXT_DIMENSIONS = 32
 VECTOR_SCALE = 0.15  # of each dimension, so that a step moves a concept's weights no faster than its own term
-MOST_WATCHED = 2048  # validation reviews that the network is checked on after each epoch
+MOST_WATCHED = 1024  # validation reviews that the network is checked on after each epoch
 WEIGHT_DECAY = 0.3
 PASSES_AN_EPOCH, FEWEST_STEPS = 0.4, 24  # a third pass over 12,000 reviews already fits their noise
 
