@@ -1,6 +1,7 @@
 import { get } from "../api.js";
 import { table } from "../parts/table.js";
 import { link, notice } from "../parts/text.js";
+import { html } from "../vendor/lit-html.js";
 
 const MOST = 100; // of each kind
 const COLUMNS = [
@@ -15,7 +16,8 @@ async function load(params) {
   const cut = d3.groups(found, ({ kind }) => kind).filter(([, own]) => own.length === MOST);
   return [
     cut.map(([kind]) => notice(`These are the first ${MOST} ${kind}s that match. Type more of the name to see others.`)),
-    table(q ? `Matches for “${q}”` : "Matches", COLUMNS, found, "Nothing has such a name."),
+    q ? html`<p class="quiet">You looked for “${q}”.</p>` : null,
+    table("Matches", COLUMNS, found, "Nothing has such a name."),
   ];
 }
 
