@@ -72,6 +72,7 @@ def test_thin_data_gives_a_finite_model(variant, case):
     assert (fitted.scores["rmse"] is None) == (case == "five reviews")
 
 
+@pytest.mark.slow
 def test_two_processes_reach_the_loss_of_one_with_neither_neo4j_nor_scikit_learn(tmp_path):
     script = tmp_path / "fit.py"
     script.write_text(

@@ -53,6 +53,7 @@ def test_a_split_by_time_is_measured_exported_and_leaves_the_model_alone(demo, c
     assert cli("models", "--json").objects == models
 
 
+@pytest.mark.slow
 def test_every_row_runs_on_a_researchers_own_files(own_files, cli, tmp_path, monkeypatch):
     monkeypatch.setattr(run, "SWEPT", {"factors": ("k", (8, 16))})
     evaluation = cli("evaluate", *own_files, "--sweep").object
@@ -65,6 +66,7 @@ def test_every_row_runs_on_a_researchers_own_files(own_files, cli, tmp_path, mon
     assert not (tmp_path / "neo4j").exists()
 
 
+@pytest.mark.slow
 def test_nothing_is_learned_from_the_test_rows(own_files, cli, tmp_path):
     def predictions():
         cli("evaluate", *own_files, "--models", "default", "--export").check()
