@@ -27,7 +27,7 @@ from workflows.workspace.database import database_status
 from workflows.workspace.settings import Settings
 
 PEER_APP = "benchmarks.speed.latency:peer_app"
-WARM_UP = 6000  # requests, for Java's compiler
+WARM_UP = 1500  # requests, for Java's compiler
 
 
 def peer_app() -> FastAPI:
