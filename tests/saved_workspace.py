@@ -5,7 +5,6 @@ import shutil
 from graph import state
 from graph.transfer import create_links, create_nodes, read_nodes
 from workflows.workspace.database import delete_files
-from workflows.workspace.totals import refresh_totals
 
 
 class SavedWorkspace:
@@ -30,7 +29,6 @@ class SavedWorkspace:
         delete_files(self._workspace)
         shutil.copytree(self._models, self._workspace.models_folder, dirs_exist_ok=True)
         state.activate_model(graph, self._active)
-        refresh_totals(self._workspace)
 
 
 def _by_identity(nodes):

@@ -2,13 +2,12 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, BackgroundTasks, Query
+from fastapi import APIRouter, Query
 
 from api.dependencies import CurrentWorkspace, OptionalQueryId
 from basics import limits
 from workflows.corrections import concepts, history, mentions
 from workflows.corrections.shapes import ConceptChange, Correction, Corrections, Misreading
-from workflows.workspace.totals import refresh_totals
 
 router = APIRouter()
 
@@ -20,11 +19,8 @@ def mark_misread(workspace: CurrentWorkspace, misreading: Misreading) -> Correct
 
 
 @router.post("/v1/corrections/concepts")
-def change_concept(
-    workspace: CurrentWorkspace, change: ConceptChange, afterwards: BackgroundTasks
-) -> Correction:
+def change_concept(workspace: CurrentWorkspace, change: ConceptChange) -> Correction:
     """Move, merge, rename or hide a concept."""
-    afterwards.add_task(refresh_totals, workspace)
     return concepts.change_concept(workspace, change)
 
 
@@ -40,8 +36,6 @@ def list_corrections(
 def undo(
     workspace: CurrentWorkspace,
     id: Annotated[str, Query(min_length=1, max_length=2 * limits.ID_LENGTH)],
-    afterwards: BackgroundTasks,
 ) -> Correction:
     """Undo one correction."""
-    afterwards.add_task(refresh_totals, workspace)
     return history.undo(workspace, id)

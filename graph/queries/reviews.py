@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from graph.connection import BATCH_ROWS, Database, Transaction, batches
-from graph.queries.answers import sides
 from graph.queries.deletions import deletion_times, predates
 from graph.queries.misreadings import Mention, Misread, read_misread, write_misread
-from graph.queries.totals import Counting, drop_totals
 
 Outcome = Literal["new", "replaced", "unchanged", "older", "undated", "deleted"]
 MINED, SUPPLIED = "miner:", "aspects:"
+CHANGES_KEPT, KEYS_IN_A_CHANGE = 32, 20
 
 
 @dataclass(slots=True)
@@ -105,21 +104,25 @@ def take_turn(transaction: Transaction) -> None:
     transaction.run("MERGE (turn:WhytreeState {id: 'turn'}) SET turn.value = ''")
 
 
-def mark_changed(transaction: Transaction, item_ids: Iterable[str], keep_totals: bool = False) -> None:
-    """For whoever changes these items' reviews or mentions: what was counted of them no longer holds."""
-    ids = list(set(item_ids))
+def mark_changed(transaction: Transaction, item_ids: Iterable[str], keys: Sequence[str] = ()) -> None:
+    """For whoever changes these items' reviews, mentions or authors: what is cached of them no longer holds.
+
+    Given the `keys` of all the reviews that changed, and if they are few, a cache need read only those.
+    An entry of `changes` is the revision before a write, then its keys. A deletion gives none, and so
+    leaves none behind.
+    """
     transaction.run(
-        f"""UNWIND $ids AS id MATCH (item:Item {{id: id}}) SET item.revision = randomUUID()
-            WITH item MATCH {sides.NODE} DELETE sides""",
-        ids=ids,
+        """UNWIND $ids AS id MATCH (item:Item {id: id})
+           SET item.id = id  // locks it before its revision is read
+           WITH item, coalesce(item.changes, []) + [coalesce(item.revision, '') + ' ' + $keys] AS changes
+           SET item.revision = randomUUID(), item.changes = CASE WHEN $keys <> '' THEN changes[-$kept..] END""",
+        ids=sorted(set(item_ids)),
+        keys=" ".join(keys) if len(keys) <= KEYS_IN_A_CHANGE else "",
+        kept=CHANGES_KEPT,
     )
-    if not keep_totals:
-        drop_totals(transaction, ids)
 
 
-def store_reviews(
-    database: Database, rows: Sequence[ReviewRow], received: int = 0, count: Counting | None = None
-) -> list[Outcome]:
+def store_reviews(database: Database, rows: Sequence[ReviewRow], received: int = 0) -> list[Outcome]:
     """One transaction. A post has the time when it was `received`, which stands in for a missing one."""
 
     def work(transaction: Transaction) -> list[Outcome]:
@@ -148,15 +151,11 @@ def store_reviews(
         # An edit that leaves the text alone keeps its marks.
         misread = read_misread(transaction, {row.key: row.text for row in written}) if doomed else {}
         if doomed:
-            if count:
-                count(transaction, doomed, -1)
             transaction.run("UNWIND $keys AS key MATCH (r:Review {key: key}) DETACH DELETE r", keys=doomed)
         if written:
             _create(transaction, _unmarked(transaction, written, misread), properties)
             write_misread(transaction, misread)
-            if count:
-                count(transaction, [row.key for row in written], 1)
-            mark_changed(transaction, (row.item for row in written), keep_totals=bool(count))
+            mark_changed(transaction, (row.item for row in written), [row.key for row in written])
         return outcomes
 
     return database.transaction(work)
@@ -173,7 +172,7 @@ def replace_mentions(database: Database, rows: Sequence[ReviewRow]) -> None:
 
 
 def rewrite_mentions(transaction: Transaction, rows: Sequence[ReviewRow]) -> None:
-    mark_changed(transaction, (row.item for row in rows))
+    mark_changed(transaction, (row.item for row in rows), [row.key for row in rows])
     misread = read_misread(transaction, {row.key: row.text for row in rows})
     terms, mentions = _merge_terms(transaction, _unmarked(transaction, rows, misread))
     transaction.run(

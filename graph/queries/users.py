@@ -8,7 +8,6 @@ from typing import LiteralString
 from graph.connection import Database, Transaction
 from graph.queries.deletions import Subject, remember_deletion
 from graph.queries.reviews import mark_changed, take_turn
-from graph.queries.totals import Counting
 
 
 def has_users(database: Database) -> bool:
@@ -42,16 +41,16 @@ def review_keys(database: Database, id: str) -> list[str]:
     return [key for (key,) in database.read("MATCH (review:Review {id: $id}) RETURN review.key", id=id)]
 
 
-def delete_review(database: Database, key: str, count: Counting) -> bool:
+def delete_review(database: Database, key: str) -> bool:
     """Saved answers and the author's snapshot may repeat what the review said, so they go too."""
     query = """MATCH (user:User)-[:WROTE]->(review:Review {key: $id})
                WITH user, review, [review.time] AS times, [(review)-[:ABOUT]->(item) | item.id] AS items
                CALL (user) { MATCH (user)-[derived:CARES_ABOUT|EXPLAINED|RECOMMENDED]->() DELETE derived }
                DETACH DELETE review RETURN 1, times, items"""
-    return _delete(database, query, "review", key, count) is not None
+    return _delete(database, query, "review", key) is not None
 
 
-def delete_user(database: Database, id: str, count: Counting) -> int | None:
+def delete_user(database: Database, id: str) -> int | None:
     """Return the number of reviews that went with the user, or None if there is no such user."""
     query = """MATCH (user:User {id: $id})
                WITH user, COUNT { (user)-[:WROTE]->() } AS reviews,
@@ -59,22 +58,18 @@ def delete_user(database: Database, id: str, count: Counting) -> int | None:
                  [(user)-[:WROTE]->()-[:ABOUT]->(item) | item.id] AS items
                CALL (user) { MATCH (user)-[:WROTE|GAVE]->(own) DETACH DELETE own }
                DETACH DELETE user RETURN reviews, times, items"""
-    return _delete(database, query, "user", id, count)
+    return _delete(database, query, "user", id)
 
 
-def _delete(
-    database: Database, query: LiteralString, subject: Subject, id: str, count: Counting
-) -> int | None:
+def _delete(database: Database, query: LiteralString, subject: Subject, id: str) -> int | None:
     """The query returns how many reviews it deleted, the times of all that it deleted, and the items."""
     deleted = None  # outlives an attempt, since a commit whose answer was lost leaves the next one nothing
 
     def work(transaction: Transaction) -> None:
         nonlocal deleted
         take_turn(transaction)
-        written = "MATCH (:User {id: $id})-[:WROTE]->(review) RETURN review.key"
-        count(transaction, [id] if subject == "review" else transaction.run(written, id=id).value(), -1)
         for reviews, times, items in transaction.run(query, id=id).values():
-            mark_changed(transaction, items, keep_totals=True)
+            mark_changed(transaction, items)
             # A local time that was read as UTC can lie hours ahead.
             latest = max([int(time.time()), *(each for each in times if isinstance(each, int))])
             remember_deletion(transaction, subject, id, latest)

@@ -10,7 +10,6 @@ from graph.queries.reviews import ReviewRow, fingerprint
 from workflows.answers.records import checked_ids
 from workflows.corrections.shapes import Correction, Misreading
 from workflows.workspace.conventions import stored_user_ids
-from workflows.workspace.totals import refresh_totals
 from workflows.workspace.workspace import Workspace
 
 QUOTE_LENGTH = 300
@@ -28,7 +27,6 @@ def mark_misread(workspace: Workspace, misreading: Misreading) -> Correction:
 
     if not (made := change_marks(workspace.writable_graph(), _review_key(workspace, misreading), add)):
         raise NotFoundError("That review has just been deleted.")
-    refresh_totals(workspace, [made.item or ""])
     return made
 
 
@@ -43,8 +41,6 @@ def lift_mark(workspace: Workspace, id: str) -> Correction | None:
             lifted = _correction(review.item, review.id, mark)
 
     change_marks(workspace.writable_graph(), id.partition(":")[2].partition("-")[0], remove)
-    if lifted:
-        refresh_totals(workspace, [lifted.item or ""])
     return lifted
 
 

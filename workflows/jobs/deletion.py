@@ -8,7 +8,6 @@ from graph.queries.catalogue import items_named
 from graph.queries.reviews import review_key
 from workflows.answers.records import checked_ids
 from workflows.workspace.conventions import user_id_for_writing
-from workflows.workspace.totals import keeping_totals
 from workflows.workspace.workspace import Workspace
 
 
@@ -27,15 +26,13 @@ def delete_review(workspace: Workspace, user: str | None, item: str | None, id: 
         raise InputError("Name the review by its user and its item, or by its id alone.")
     if len(keys) > 1:
         raise InputError(f"{len(keys)} reviews have the id {id!r}. Name one by its user and its item.")
-    with keeping_totals(workspace) as count:
-        if not keys or not users.delete_review(workspace.writable_graph(), keys[0], count):
-            raise NotFoundError("There is no such review. It may have been deleted already.")
+    if not keys or not users.delete_review(workspace.writable_graph(), keys[0]):
+        raise NotFoundError("There is no such review. It may have been deleted already.")
     return Deleted(reviews=1)
 
 
 def delete_user(workspace: Workspace, user: str) -> Deleted:
     stored_id = user_id_for_writing(workspace, checked_ids([user])[0])
-    with keeping_totals(workspace) as count:
-        if (reviews := users.delete_user(workspace.writable_graph(), stored_id, count)) is None:
-            raise NotFoundError(f"There is no user {user!r}. They may have been deleted already.")
+    if (reviews := users.delete_user(workspace.writable_graph(), stored_id)) is None:
+        raise NotFoundError(f"There is no user {user!r}. They may have been deleted already.")
     return Deleted(reviews=reviews)

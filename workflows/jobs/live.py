@@ -13,7 +13,6 @@ from basics.errors import InputError, LimitError
 from concepts.reading.choice import chosen_reader
 from graph.connection import Database, Transaction
 from graph.queries import catalogue
-from graph.queries.answers.sides import keep_sides
 from graph.queries.catalogue import PATH_SEPARATOR, ItemRow, Purchase
 from graph.queries.reviews import ReviewRow, store_reviews
 from loaders.shops.events import events_from_records
@@ -24,7 +23,6 @@ from loaders.tables.options import ReviewOptions
 from workflows.jobs.review_rows import rows_of, with_mined
 from workflows.workspace import conventions
 from workflows.workspace.stored_miner import MinerSummary, stored_miner
-from workflows.workspace.totals import keeping_totals, refresh_totals
 from workflows.workspace.workspace import Workspace
 
 SOURCE = "The request"
@@ -120,9 +118,7 @@ def post_reviews(workspace: Workspace, reviews: list[PostedReview]) -> ReviewRec
             f"These reviews hold more than {limits.POSTED_MENTIONS:,} mentions. Send fewer at once."
         )
     rows = list(with_mined(rows, mined.mentions, stamp))
-    with keeping_totals(workspace) as count:
-        outcomes = Counter(store_reviews(database, rows, int(time.time()), count))
-    keep_sides(database, sorted({row.item for row in rows}))
+    outcomes = Counter(store_reviews(database, rows, int(time.time())))
     outcomes["older"] += file.superseded
     return ReviewReceipt.model_validate({**outcomes, "not_english": len(mined.not_english)})
 
@@ -151,7 +147,6 @@ def post_items(workspace: Workspace, items: list[PostedItem]) -> Receipt:
         catalogue.write_aliases(transaction, aliases)
 
     database.transaction(work)
-    refresh_totals(workspace, [row.id for row in rows if row.name])  # a name tells what kind of thing it is
     return Receipt(stored=len(rows), notes=notes)
 
 

@@ -24,7 +24,6 @@ from workflows.jobs.review_loading import ReviewLoader
 from workflows.jobs.review_rows import rows_of
 from workflows.jobs.tree import rebuild_tree, taxonomy_terms
 from workflows.workspace import conventions
-from workflows.workspace.totals import refresh_totals
 from workflows.workspace.workspace import Workspace
 
 TOP_FEATURES = 30
@@ -96,7 +95,6 @@ def load(workspace: Workspace, request: LoadRequest, progress: Progress = silent
         deleted_purchases = _store_catalogue(workspace, inputs, progress)
         drop_unused_terms(database)
         tree = rebuild_tree(workspace, inputs.taxonomy, progress, request.remine)
-        refresh_totals(workspace, progress=progress)
 
     report, outcomes = _file_report(inputs), loader.outcomes
     report.notes += loader.notes + tree.notes

@@ -78,7 +78,7 @@ def train(workspace: Workspace, options: TrainOptions, progress: Progress = sile
         )
         model = ActiveModel.open(workspace.models_folder, name)
         write_snapshots(workspace.writable_graph(), model, data.corpus, progress)
-        return activate(workspace, model, progress)
+        return activate(workspace, model)
 
 
 def _read(

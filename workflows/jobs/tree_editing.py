@@ -11,7 +11,6 @@ from graph.queries import concept_tree
 from loaders.shops.tree_file import TreeRow, read_tree_rows, tree_table
 from workflows.jobs.tree import in_reading_order
 from workflows.jobs.tree_state import TreeState
-from workflows.workspace.totals import refresh_totals
 from workflows.workspace.workspace import Workspace
 
 
@@ -82,6 +81,5 @@ def _wishes(rows: list[tuple[str, TreeRow]], names: dict[str, str]) -> dict[str,
 
 def _write(workspace: Workspace, state: TreeState, edits: Edits) -> EditReport:
     tree = replace(state, edits=edits).write(workspace.writable_graph())
-    refresh_totals(workspace)
     changed = {id for id, _ in state.edits.by_concept.items() ^ edits.by_concept.items()}
     return EditReport(changed=len(changed), concepts=len(tree))

@@ -16,7 +16,6 @@ from graph.transfer import Node
 from workflows.workspace import conventions
 from workflows.workspace.backup_file import GRAPH, HASH_KEY, MANIFEST, MODELS, Manifest, open_backup
 from workflows.workspace.model_folder import SUFFIX, model_names, model_path, read_model, write_whole
-from workflows.workspace.totals import refresh_totals
 from workflows.workspace.workspace import Workspace
 
 UNFINISHED = "unfinished_restore"
@@ -95,7 +94,6 @@ def restore(workspace: Workspace, path: Path, progress: Progress = silent) -> Ma
         if manifest.active_model:
             state.activate_model(database, manifest.active_model)
         state.drop_state(database, UNFINISHED)
-        refresh_totals(workspace, progress=progress)
     return manifest
 
 

@@ -5,11 +5,9 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from basics.errors import NotFoundError, NotReadyError
-from basics.progress import Progress, silent
 from graph import state
 from workflows.workspace.active_model import ActiveModel
 from workflows.workspace.model_folder import model_names, model_path, read_header
-from workflows.workspace.totals import refresh_totals
 from workflows.workspace.workspace import Workspace
 
 
@@ -48,9 +46,8 @@ def use_model(workspace: Workspace, name: str) -> ModelSummary:
     raise NotFoundError(f"There is no model {name!r}. `whytree models` lists them.")
 
 
-def activate(workspace: Workspace, model: ActiveModel, progress: Progress = silent) -> ModelSummary:
+def activate(workspace: Workspace, model: ActiveModel) -> ModelSummary:
     state.activate_model(workspace.writable_graph(), model.name)
-    refresh_totals(workspace, progress=progress)
     return _summary(model.name, True, model.header)
 
 

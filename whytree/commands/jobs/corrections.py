@@ -74,11 +74,9 @@ def undo(id: Annotated[str, Argument(help="As `corrections` lists it.")], as_jso
     """Take one correction back."""
     from workflows.answers.records import checked_ids
     from workflows.corrections import history
-    from workflows.workspace.totals import refresh_totals
 
     with open_workspace() as workspace:
         undone = history.undo(workspace, *checked_ids([id]))
-        refresh_totals(workspace)
     if as_json:
         print_json([undone])
     else:
@@ -106,12 +104,10 @@ def corrections(
 def _change(as_json: bool, **fields: Any) -> None:
     from workflows.corrections.concepts import change_concept
     from workflows.corrections.shapes import ConceptChange
-    from workflows.workspace.totals import refresh_totals
 
     change = _checked(ConceptChange, **fields)
     with open_workspace() as workspace:
         _show(change_concept(workspace, change), as_json)
-        refresh_totals(workspace)
 
 
 def _checked(shape: type[Shape], **fields: Any) -> Shape:
