@@ -1,8 +1,6 @@
 """Reviews from a file or from records, checked as a whole before anything is written."""
 
-import math
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -16,18 +14,12 @@ from basics.errors import InputError
 from loaders.shops import exports
 from loaders.shops.guests import guest_ids, share_a_name
 from loaders.shops.item_ids import FileIds, read_linked_items
-from loaders.shops.ratings import FIVE_STARS, THUMB_NAMES, parse_rating, parse_ratings, read_ratings
-from loaders.shops.texts import TEXT_NAMES, whole_texts
-from loaders.tables.bad_rows import shown
-from loaders.tables.cells import NESTED, last_values, lengths, repeated, text_array, trimmed
+from loaders.shops.ratings import FIVE_STARS, parse_ratings, read_ratings
+from loaders.shops.review_columns import TEXTS, review_layout, settle_item_column
+from loaders.shops.texts import whole_texts
+from loaders.tables.cells import NESTED, last_values, lengths, text_array, trimmed
 from loaders.tables.columns import (
-    ITEM_NAMES,
     OTHER_ID_NAMES,
-    PARENT_NAMES,
-    TIME_NAMES,
-    USER_NAMES,
-    Layout,
-    column_key,
 )
 from loaders.tables.dates import read_times
 from loaders.tables.fields import (
@@ -36,7 +28,6 @@ from loaders.tables.fields import (
     hash_user,
     hashed,
     latest_of_each_pair,
-    pair_numbers,
     read_id,
     reject_blank,
 )
@@ -47,45 +38,6 @@ from loaders.tables.table import Table
 
 __all__ = ["ReviewFile", "ReviewOptions", "hash_user", "read_reviews", "read_texts", "reviews_from_records"]
 
-_ASIN = re.compile(r"B[0-9A-Z]{9}|\d{9}[\dX]")
-_AMAZON_USER = re.compile(r"A[0-9A-Z]{9,}")
-
-
-def _fields_without_header(cells: list[str]) -> Sequence[str]:
-    width = max((position for position, cell in enumerate(cells, start=1) if cell), default=0)
-    if not 3 <= width <= 5 or math.isnan(parse_rating(cells[2])):
-        return ()
-    if _ASIN.fullmatch(cells[0]) and _AMAZON_USER.fullmatch(cells[1]):  # Amazon's 2018 ratings files
-        return ("item", "user", "rating", "time", "text")[: len(cells)]
-    return ("user", "item", "rating", "time", "text")[: len(cells)]
-
-
-REVIEWS = Layout(
-    names={
-        "user": USER_NAMES + " name",
-        "item": ITEM_NAMES,
-        "rating": """rating overall stars review_rating star_rating review_score review_stars overall_rating
-            user_rating score reviewer_score reviews.rating""",
-        "thumb": THUMB_NAMES,
-        "time": TIME_NAMES + " reviews.date",
-        **TEXT_NAMES,
-        "id": "review_id comment_id id",
-        "parent": PARENT_NAMES,
-        "item_name": """item_name product_title product_name item_title business_name restaurant_name
-            hotel_name hotel place_name place_info.name app_name game_name movie_title book_title""",
-        **OTHER_ID_NAMES,
-        **exports.STATUS_NAMES,
-    },
-    required=(("item", "parent", "item_name"), ("rating", "thumb", "text", "pros", "cons")),
-    headerless=_fields_without_header,
-    exports=exports.EXPORTS,
-    if_absent={"item": "If all its reviews are of one item, name that with --item ID."},
-    expected={
-        "user": "each review is a guest's, and no answer follows a reviewer's taste",
-        "rating": "these reviews count for their text alone",
-    },
-)
-_TEXTS = replace(REVIEWS, required=(("text", "pros", "cons"),), if_absent={}, expected={})
 _UNREPORTED = {*OTHER_ID_NAMES, *exports.STATUS_NAMES, "reply_to", "thumb"}
 
 
@@ -126,27 +78,23 @@ class ReviewFile:
 
 def read_reviews(path: Path, options: ReviewOptions | None = None) -> ReviewFile:
     options = options or ReviewOptions()
-    return _checked(read_table(path, _layout(options), options), options)
+    return _checked(read_table(path, review_layout(options), options), options)
 
 
 def reviews_from_records(
     records: Iterable[dict[str, Any]], source: str, options: ReviewOptions | None = None
 ) -> ReviewFile:
     options = options or ReviewOptions()
-    return _checked(table_from_records(records, source, _layout(options), options), options)
-
-
-def _layout(options: ReviewOptions) -> Layout:
-    return replace(REVIEWS, required=REVIEWS.required[1:]) if options.item else REVIEWS
+    return _checked(table_from_records(records, source, review_layout(options), options), options)
 
 
 def read_texts(path: Path, options: ReviewOptions | None = None) -> pd.DataFrame:
     """Every row's text, untrimmed so that offsets hold in the file's own, and its rating or NaN."""
     options = options or ReviewOptions()
     if (lines := _plain_lines(path, options.encoding)) is None:
-        table = read_table(path, _TEXTS, options)
+        table = read_table(path, TEXTS, options)
     else:
-        table = table_from_records(({"text": line} for line in lines), str(path), _TEXTS, options)
+        table = table_from_records(({"text": line} for line in lines), str(path), TEXTS, options)
     table.keep_where(options.where)
     texts = whole_texts(table, options, table.verbatim("text"))
     table.bad.refuse()
@@ -170,8 +118,7 @@ def _checked(table: Table, options: ReviewOptions) -> ReviewFile:
     exports.leave_out_unpublished(table, options.where)
     exports.leave_out_non_reviews(table)
     exports.put_in_common_terms(table, options)
-    _settle_item_column(table, options)
-    _settle_name_column(table, options)
+    settle_item_column(table, options)
     users, ids = read_id(table, "user"), read_id(table, "id")
     items, item_ids = read_linked_items(table)
     reject_blank(table, items, "item")
@@ -208,33 +155,6 @@ def _checked(table: Table, options: ReviewOptions) -> ReviewFile:
         item_ids=item_ids,
         notes=table.notes,
     )
-
-
-def _settle_item_column(table: Table, options: ReviewOptions) -> None:
-    named = [field for field in ("item", "parent") if field in table.columns]
-    if options.item and named:
-        raise InputError(
-            f"{table.bad.source} names its items in {shown(table.columns[named[0]])}. Leave out --item: "
-            "a file of items' names goes with --items."
-        )
-    if options.item:
-        table["item"], table.columns["item"] = repeated(options.item, len(table.lines)), "--item"
-    elif not named and "item_name" in table.columns:
-        table.columns["item"] = table.columns["item_name"]
-
-
-def _settle_name_column(table: Table, options: ReviewOptions) -> None:
-    """Taken for authors, items' names would make all the reviews of an item replace each other."""
-    if column_key(column := table.columns.get("user", "")) != "name" or "user" in options.columns:
-        return
-    items = table["item" if "item" in table.columns else "parent"]
-    pairs = len(np.unique(pair_numbers(table["user"], items)))
-    if pairs == len(items.unique()) < len(items) and not are_guests(table["user"]).all():
-        table.columns.setdefault("item_name", table.columns.pop("user"))
-        table.notes.append(
-            f"{shown(column)} is the same in all the reviews of an item, so it is taken for the item's name, "
-            f"and each review for a guest's. If it is the author's, give --columns user={column}."
-        )
 
 
 def _item_names(table: Table, items: pa.Array) -> dict[str, str]:

@@ -6,7 +6,7 @@ import psutil
 import pytest
 
 from basics import limits
-from loaders.shops.reviews import REVIEWS
+from loaders.shops.review_columns import REVIEWS
 from loaders.tables.options import ReviewOptions
 from loaders.tables.reader import column_names
 from tests import cafe

@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import Field
 
 from basics.errors import InputError, UnavailableError
-from loaders.shops.reviews import REVIEWS
+from loaders.shops.review_columns import REVIEWS
 from loaders.tables.reader import column_names
 from workflows.background.child import start_command
 from workflows.background.orders import PreviewOrder
