@@ -1,11 +1,13 @@
 """The constraints, and the marker that says a database is whytree's."""
 
-from typing import LiteralString
+from collections.abc import Sequence
+from typing import LiteralString, NamedTuple
 
 from basics.errors import InputError
 from graph.connection import Database
+from graph.migrations import STEPS
 
-VERSION = 2  # 2 added ItemAlias and Deletion
+VERSION = 3
 
 KEYS: dict[LiteralString, LiteralString] = {
     "Whytree": "id",
@@ -26,21 +28,32 @@ KEYS: dict[LiteralString, LiteralString] = {
 """The unique property of each label."""
 
 
-def check_version(database: Database) -> int | None:
-    """Refuse a graph in a newer format. Return its version, or None if it has no marker."""
-    markers = database.read("MATCH (marker:Whytree) RETURN marker.schema_version")
-    version = markers[0][0] if markers else None
-    if isinstance(version, int) and version > VERSION:
+class Marker(NamedTuple):
+    version: int
+    migrations: Sequence[str]  # the steps that have ended, or that the graph never needed
+
+    @property
+    def is_current(self) -> bool:
+        return self.version == VERSION and set(STEPS) <= set(self.migrations)
+
+
+def read_marker(database: Database) -> Marker | None:
+    """Refuses a graph in a newer format."""
+    found = database.read(
+        "MATCH (it:Whytree) RETURN coalesce(it.schema_version, 1), coalesce(it.migrations, [])"
+    )
+    marker = Marker(*found[0]) if found else None
+    if marker and marker.version > VERSION:
         raise InputError(
-            f"The graph at {database.uri} has format version {version}, and this whytree reads up to "
+            f"The graph at {database.uri} has format version {marker.version}, and this whytree reads up to "
             f"version {VERSION}. Upgrade whytree."
         )
-    return version
+    return marker
 
 
 def refuse_foreign(database: Database) -> None:
     # The marker is looked for second, since another whytree may claim the database between the two reads.
-    if database.read("MATCH (node) WHERE NOT node:Whytree RETURN 1 LIMIT 1") and not check_version(database):
+    if database.read("MATCH (node) WHERE NOT node:Whytree RETURN 1 LIMIT 1") and not read_marker(database):
         raise InputError(
             f"The database at {database.uri} holds data that is not whytree's, so nothing was changed. "
             "Point NEO4J_URI or NEO4J_DATABASE at an empty database, or unset NEO4J_URI to use the "
@@ -48,17 +61,15 @@ def refuse_foreign(database: Database) -> None:
         )
 
 
-def claim(database: Database) -> None:
-    """Make sure that whytree may write here: mark an empty database, and refuse someone else's.
-
-    An older graph can be read as it is, and is brought up to date here, before its first write.
-    """
-    if check_version(database) != VERSION:
-        refuse_foreign(database)
-        _create_constraints(database)
-        database.write(
-            "MERGE (marker:Whytree {id: 'whytree'}) SET marker.schema_version = $version", version=VERSION
-        )
+def mark(database: Database, migrations: Sequence[str] = STEPS) -> None:
+    """Make the database whytree's, in today's format but for the steps that are not listed."""
+    refuse_foreign(database)
+    _create_constraints(database)
+    database.write(
+        "MERGE (it:Whytree {id: 'whytree'}) SET it.schema_version = $version, it.migrations = $done",
+        version=VERSION,
+        done=list(migrations),
+    )
 
 
 def is_empty(database: Database) -> bool:

@@ -38,7 +38,7 @@ def test_someone_elses_data_is_never_changed(films, outside, cli, write):
 
 def test_a_newer_graph_is_refused_by_its_version(workspace, cli, monkeypatch):
     monkeypatch.setattr(schema, "VERSION", 1)
-    assert "format version 2" in cli("tree").error
+    assert "format version 3" in cli("tree").error
 
 
 def test_reviews_come_out_of_an_analysts_graph(source, cli):

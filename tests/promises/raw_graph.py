@@ -8,7 +8,7 @@ from pathlib import Path
 import neo4j
 
 # docs/graph.md leaves whytree free to change these.
-BOOKKEEPING = {"WhytreeState", "digest", "mentions_from", "schema_version"}
+BOOKKEEPING = {"WhytreeState", "digest", "mentions_from", "schema_version", "migrations"}
 DEFINITIONS = (
     "SHOW CONSTRAINTS YIELD name, createStatement RETURN 'CONSTRAINT', name, createStatement",
     """SHOW INDEXES YIELD name, createStatement, owningConstraint, type

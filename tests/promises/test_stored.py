@@ -87,7 +87,7 @@ def test_the_first_write_adds_what_deletions_and_aliases_need(install, run, clie
     install("shop")
     assert client.delete("/v1/users?user=ann").json()["reviews"] == 3
     assert {"Deletion constraints", "ItemAlias constraints"} <= raw_graph.schema(run).keys()
-    assert run("MATCH (marker:Whytree) RETURN marker.schema_version") == [[2]]
+    assert run("MATCH (marker:Whytree) RETURN marker.schema_version") == [[3]]
     # The release kept no variant ids, so they come with the next load of the file.
     assert one(tour.LOAD)["skipped"] == {"deleted from this workspace": 3}
     client.post("/v1/purchases", json=[{"user": "ida", "item": "grill-terrace"}]).raise_for_status()

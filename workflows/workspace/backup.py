@@ -1,12 +1,8 @@
 """`backup` and `restore`."""
 
-import json
-import os
 from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from basics.errors import InputError
 from basics.progress import Progress, silent
@@ -14,8 +10,16 @@ from graph import schema, state, transfer
 from graph.connection import write_ahead
 from graph.transfer import Node
 from workflows.workspace import conventions
-from workflows.workspace.backup_file import GRAPH, HASH_KEY, MANIFEST, MODELS, Manifest, open_backup
-from workflows.workspace.model_folder import SUFFIX, model_names, model_path, read_model, write_whole
+from workflows.workspace.backup_file import (
+    HASH_KEY,
+    MODELS,
+    BackupReport,
+    Manifest,
+    open_backup,
+    write_backup,
+)
+from workflows.workspace.model_folder import SUFFIX, model_path, read_model, write_whole
+from workflows.workspace.upgrade import upgrade
 from workflows.workspace.workspace import Workspace
 
 UNFINISHED = "unfinished_restore"
@@ -23,48 +27,16 @@ BATCH_WEIGHT = 10_000  # nodes and links
 CHARACTERS_IN_A_UNIT = 200
 
 
-class BackupReport(Manifest):
-    notes: list[str]
-
-
 def backup(workspace: Workspace, path: Path, progress: Progress = silent) -> BackupReport:
     """Waits for loads and trainings. The API goes on serving, and taking reviews."""
     if path.exists():
         raise InputError(f"{path} exists already. Give the backup a new name.")
-    database, notes = workspace.graph, set()
-    schema.refuse_foreign(database)
-
-    def as_text(value: object) -> str:
-        notes.add("Dates, points or bytes that an analyst added to the graph were saved as text.")
-        return str(value)
-
-    with workspace.exclusive(), TemporaryDirectory(".partial", dir=path.parent) as scratch:
-        if (active := state.active_model(database)) is not None:
+    schema.refuse_foreign(workspace.graph)
+    with workspace.exclusive():
+        if (active := state.active_model(workspace.graph)) is not None:
             read_model(model_path(workspace.models_folder, active))
-        models = [name + SUFFIX for name in model_names(workspace.models_folder)]
-        manifest = Manifest(nodes=0, links=0, models=models, active_model=active)
-        total, unfinished = transfer.count_nodes(database), Path(scratch, path.name)
-        unfinished.touch(0o600)
-        with unfinished.open("wb") as file:
-            with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=3) as archive:
-                with archive.open(GRAPH, "w", force_zip64=True) as lines:
-                    for node in transfer.read_nodes(database):
-                        if manifest.nodes % 1000 == 0:
-                            progress("Saving the graph", manifest.nodes, total)
-                        lines.write(json.dumps(node, separators=(",", ":"), default=as_text).encode() + b"\n")
-                        manifest.nodes += 1
-                        manifest.links += len(node.links)
-                for name in models:
-                    archive.write(workspace.models_folder / name, MODELS + name, ZIP_STORED)
-                if key := conventions.hash_key_for_writing(workspace):
-                    archive.writestr(HASH_KEY, key)
-                archive.writestr(MANIFEST, manifest.model_dump_json())
-            file.flush()
-            os.fsync(file.fileno())
-        unfinished.replace(path)
-    if foreign := transfer.count_foreign_nodes(database):
-        notes.add(f"{foreign:,} nodes have none of whytree's labels, and are not in the backup.")
-    return BackupReport(**dict(manifest), notes=sorted(notes))
+        conventions.hash_key_for_writing(workspace)  # refuses if the key is lost
+        return write_backup(workspace, path, progress)
 
 
 def restore(workspace: Workspace, path: Path, progress: Progress = silent) -> Manifest:
@@ -93,7 +65,9 @@ def restore(workspace: Workspace, path: Path, progress: Progress = silent) -> Ma
         transfer.drop_ownerless(database)
         if manifest.active_model:
             state.activate_model(database, manifest.active_model)
+        schema.mark(database, manifest.migrations)
         state.drop_state(database, UNFINISHED)
+        upgrade(workspace, progress)
     return manifest
 
 

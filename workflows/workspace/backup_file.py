@@ -1,20 +1,26 @@
 """A backup is a zip file: a manifest, the graph as JSON lines, the models, and the key that hashes users."""
 
 import json
+import os
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from pydantic import BaseModel, TypeAdapter
 
 from basics import limits
 from basics.errors import InputError, LimitError
-from graph import schema
+from basics.progress import Progress
+from graph import schema, state, transfer
+from graph.migrations import STEPS
 from graph.transfer import COPIED, Node
+from workflows.workspace.model_folder import SUFFIX, model_names
+from workflows.workspace.workspace import Workspace
 
 FORMAT_VERSION = 1
 MANIFEST, GRAPH, MODELS, HASH_KEY = "manifest.json", "graph.jsonl", "models/", "user-hash.key"
@@ -25,10 +31,57 @@ _NODE = TypeAdapter(Node)
 class Manifest(BaseModel):
     format_version: int = FORMAT_VERSION
     schema_version: int = schema.VERSION
+    migrations: list[str] = []
     nodes: int
     links: int
     models: list[str]
     active_model: str | None
+
+
+class BackupReport(Manifest):
+    notes: list[str]
+
+
+def write_backup(workspace: Workspace, path: Path, progress: Progress) -> BackupReport:
+    """Of the workspace as it lies, in whichever format. The file appears only when it is whole."""
+    database, notes = workspace.connection, set()
+
+    def as_text(value: object) -> str:
+        notes.add("Dates, points or bytes that an analyst added to the graph were saved as text.")
+        return str(value)
+
+    marker = schema.read_marker(database) or schema.Marker(schema.VERSION, STEPS)
+    manifest = Manifest(
+        schema_version=marker.version,
+        migrations=list(marker.migrations),
+        nodes=0,
+        links=0,
+        models=[name + SUFFIX for name in model_names(workspace.models_folder)],
+        active_model=state.active_model(database),
+    )
+    with TemporaryDirectory(".partial", dir=path.parent) as scratch:
+        total, unfinished = transfer.count_nodes(database), Path(scratch, path.name)
+        unfinished.touch(0o600)
+        with unfinished.open("wb") as file:
+            with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
+                with archive.open(GRAPH, "w", force_zip64=True) as lines:
+                    for node in transfer.read_nodes(database):
+                        if manifest.nodes % 1000 == 0:
+                            progress("Saving the graph", manifest.nodes, total)
+                        lines.write(json.dumps(node, separators=(",", ":"), default=as_text).encode() + b"\n")
+                        manifest.nodes += 1
+                        manifest.links += len(node.links)
+                for name in manifest.models:
+                    archive.write(workspace.models_folder / name, MODELS + name, zipfile.ZIP_STORED)
+                if workspace.hash_key_file.exists():
+                    archive.write(workspace.hash_key_file, HASH_KEY)
+                archive.writestr(MANIFEST, manifest.model_dump_json())
+            file.flush()
+            os.fsync(file.fileno())
+        unfinished.replace(path)
+    if foreign := transfer.count_foreign_nodes(database):
+        notes.add(f"{foreign:,} nodes have none of whytree's labels, and are not in the backup.")
+    return BackupReport(**dict(manifest), notes=sorted(notes))
 
 
 class BackupFile:

@@ -26,7 +26,7 @@ def database_status(workspace: Workspace) -> DatabaseStatus:
     """Starts nothing. An outside server's password is never repeated."""
     if outside := workspace.settings.outside:
         try:
-            running = bool(workspace.graph.read("RETURN 1"))
+            running = bool(workspace.connection.read("RETURN 1"))
         except UnavailableError:
             running = False
         return DatabaseStatus(
@@ -63,14 +63,23 @@ def browser_url(workspace: Workspace) -> str | None:
 
 
 def reset(workspace: Workspace) -> None:
-    graph = workspace.writable_graph()
+    graph = workspace.connection
+    schema.refuse_foreign(graph)
     with workspace.exclusive():
+        marker = schema.read_marker(graph)
         schema.clear(graph)
+        if not (marker and marker.is_current):
+            schema.mark(graph)
         delete_files(workspace)
 
 
 def delete_files(workspace: Workspace) -> None:
     for file in (*workspace.models_folder.glob("*.safetensors"), workspace.hash_key_file):
         file.unlink(missing_ok=True)
-    for folder in (workspace.readings_folder, workspace.uploads_folder, workspace.jobs_folder):
+    for folder in (
+        workspace.readings_folder,
+        workspace.uploads_folder,
+        workspace.jobs_folder,
+        workspace.backups_folder,
+    ):
         shutil.rmtree(folder, ignore_errors=True)

@@ -103,6 +103,10 @@ def _memory() -> str:
 
 
 def _database(workspace: Workspace) -> str:
-    schema.refuse_foreign(workspace.graph)
+    schema.refuse_foreign(workspace.connection)
+    if (marker := schema.read_marker(workspace.connection)) and not marker.is_current:
+        raise NotReadyError(
+            "An older release stored this graph. Any other command will back it up and upgrade it."
+        )
     hash_key_for_writing(workspace)  # without it, every user would be unknown
     return f"{workspace.graph.uri} answers{', and is empty' if schema.is_empty(workspace.graph) else ''}."

@@ -5,6 +5,8 @@ import json
 import mmap
 import os
 import re
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -42,14 +44,28 @@ def model_path(folder: Path, name: str) -> Path:
 
 def save_model(folder: Path, model: ModelFile) -> str:
     """Return the new name, which no reader can meet before the file is whole."""
+    content, checksum = _packed(model)
+    last = max((int(name.split("-")[0]) for name in model_names(folder)), default=0)
+    name = f"{last + 1:04}-{model.header['variant']}-{checksum[:8]}"
+    write_whole(model_path(folder, name), content)
+    return name
+
+
+def rewrite_models(folder: Path, change: Callable[[dict[str, Any], dict[str, np.ndarray]], None]) -> None:
+    """Each keeps its name. A damaged one is left to be reported when it is used."""
+    for path in (model_path(folder, name) for name in model_names(folder)):
+        with suppress(NotReadyError):
+            model = read_model(path)
+            change(model.header, model.arrays)
+            write_whole(path, _packed(model)[0])
+
+
+def _packed(model: ModelFile) -> tuple[bytes, str]:
     arrays = {name: np.require(array, requirements="C") for name, array in model.arrays.items()}
     header = json.dumps(model.header, sort_keys=True)
     checksum = _checksum(header, arrays)
-    last = max((int(name.split("-")[0]) for name in model_names(folder)), default=0)
-    name = f"{last + 1:04}-{model.header['variant']}-{checksum[:8]}"
     metadata = {"format_version": str(FORMAT_VERSION), "sha256": checksum, "header": header}
-    write_whole(model_path(folder, name), safetensors.numpy.save(arrays, metadata))
-    return name
+    return safetensors.numpy.save(arrays, metadata), checksum
 
 
 def write_whole(path: Path, content: bytes) -> None:

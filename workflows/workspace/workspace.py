@@ -29,6 +29,7 @@ class Workspace:
         self.uploads_folder = self.folder / "uploads"
         self.jobs_folder = self.folder / "jobs"
         self.readings_folder = self.folder / "readings"
+        self.backups_folder = self.folder / "backups"  # of the graph as it was before a migration
         self.hash_key_file = self.folder / "user-hash.key"
         self.server = LocalServer(self.folder / "neo4j", settings.heap, settings.page_cache)
         self._progress = progress
@@ -41,18 +42,33 @@ class Workspace:
         self._job = FileLock(self.folder / "job.lock")
 
     @property
-    def graph(self) -> Database:
+    def connection(self) -> Database:
+        """The database as it lies, in whichever format."""
         if self._graph is None:
             with self._opening:
                 self._graph = self._graph or self._connect()
-        if not self._is_checked:  # outside the lock, where callers would wait for a silent server in turn
-            schema.check_version(self._graph)
-            self._is_checked = True
         return self._graph
 
+    @property
+    def graph(self) -> Database:
+        """In today's format."""
+        if not self._is_checked:  # outside the lock, where callers would wait for a silent server in turn
+            self._check()
+        return self.connection
+
     def writable_graph(self) -> Database:
-        schema.claim(self.graph)
-        return self.graph
+        """Marks an empty database as whytree's, and refuses someone else's."""
+        if self._check() is None:
+            schema.mark(self.connection)
+        return self.connection
+
+    def _check(self) -> schema.Marker | None:
+        if (marker := schema.read_marker(self.connection)) and not marker.is_current:
+            from workflows.workspace.upgrade import upgrade
+
+            upgrade(self, self._progress)
+        self._is_checked = True
+        return marker
 
     @contextmanager
     def exclusive(self, patience: float = -1) -> Iterator[None]:

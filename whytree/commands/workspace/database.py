@@ -18,7 +18,7 @@ def start(as_json: JsonFlag = False) -> None:
     with open_workspace() as workspace, progress_bars() as progress:
         if not workspace.settings.outside:
             workspace.server.start(progress)
-        workspace.graph.read("RETURN 1")
+        workspace.connection.read("RETURN 1")
     status(as_json)
 
 
@@ -53,10 +53,11 @@ def status(as_json: JsonFlag = False) -> None:
 @app.command()
 def reset(yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False) -> None:
     """Empty the workspace: reviews, pages, tree edits, feedback and models."""
+    from graph.schema import refuse_foreign
     from workflows.workspace import database
 
     with open_workspace() as workspace:
-        graph = workspace.writable_graph()
+        refuse_foreign(graph := workspace.connection)
         if not yes:
             typer.confirm(
                 f"Delete all data at {graph.uri}, and the models in {workspace.folder}?", abort=True
