@@ -10,7 +10,7 @@ from concepts.hierarchy.senses import TermSense
 from concepts.hierarchy.shopper_concepts import ShopperConcepts
 from concepts.hierarchy.term_use import TermUse
 from concepts.hierarchy.term_vectors import TermVectors
-from concepts.reading.networks.heads import TOPICS
+from concepts.reading.networks.heads import IMPLIED_TERMS
 from concepts.text_vectors import unit_length
 
 # A wrong parent makes a false claim, and the root makes none.
@@ -43,7 +43,7 @@ def place_terms(
         term: position
         for position, concept in enumerate(concepts)
         for term in concept.synonyms
-        if term in TOPICS or (term == concept.id and not concept.trade)
+        if term in IMPLIED_TERMS or (term == concept.id and not concept.trade)
     }
     words = vectors.word if vectors else np.zeros((len(uses), 0))
     usages = unit_length(words + vectors.contrast) if vectors else words

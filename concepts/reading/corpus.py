@@ -16,6 +16,7 @@ from concepts.reading.reader import Reader, Reading
 # A part is what a kill can lose on each core. A small job is cut finer, so that every core has work.
 _SMALLEST_PART, _LARGEST_PART = 20_000, 250_000
 _PARTS_A_CORE = 8
+_IMPLIES_ON_DISK = "topic"
 
 
 def read_all(
@@ -32,7 +33,9 @@ def read_all(
         part = _keyed(reader.read([texts[row] for row in rows]), keys[rows].to_numpy())
         if folder and len(rows):
             folder.mkdir(parents=True, exist_ok=True)
-            part.to_parquet(partial := folder / f"{keys[rows[0]]}.partial")
+            part.rename(columns={"implies": _IMPLIES_ON_DISK}).to_parquet(
+                partial := folder / f"{keys[rows[0]]}.partial"
+            )
             partial.replace(partial.with_suffix(".parquet"))
         return part
 
@@ -69,10 +72,10 @@ def _keyed(reading: Reading, keys: np.ndarray) -> pd.DataFrame:
     """The opinions by their text's key, after a blank row for each text that says it was read."""
     opinions = reading.opinions
     blanks = pd.DataFrame(
-        {name: np.zeros(len(keys), kind) for name, kind in opinions.drop(columns="topic").dtypes.items()}
+        {name: np.zeros(len(keys), kind) for name, kind in opinions.drop(columns="implies").dtypes.items()}
     )
-    blanks = blanks.assign(review=np.arange(len(keys)), topic="")
-    both = pd.concat([blanks, opinions], ignore_index=True).astype({"topic": "str"})
+    blanks = blanks.assign(review=np.arange(len(keys)), implies="")
+    both = pd.concat([blanks, opinions], ignore_index=True).astype({"implies": "str"})
     review = both.pop("review").to_numpy()
     return both.assign(key=keys[review], is_foreign=np.isin(review, reading.not_english))
 
@@ -80,7 +83,7 @@ def _keyed(reading: Reading, keys: np.ndarray) -> pd.DataFrame:
 def _saved_parts(folder: Path, keys: pd.Index) -> Iterator[pd.DataFrame]:
     for path in sorted(folder.glob("*.parquet")):
         try:
-            part = pd.read_parquet(path)
+            part = pd.read_parquet(path).rename(columns={_IMPLIES_ON_DISK: "implies"})
             yield part[keys.get_indexer(part["key"]) >= 0]
         except (ValueError, OSError):  # A power cut can leave a file short. Its texts are read again.
             path.unlink()

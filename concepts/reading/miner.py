@@ -13,7 +13,7 @@ import pandas as pd
 
 from basics.progress import Progress, silent
 from concepts.reading.corpus import read_all
-from concepts.reading.networks.heads import TOPICS
+from concepts.reading.networks.heads import IMPLIED_TERMS
 from concepts.reading.reader import ReaderName, Reading, reader_named
 from concepts.reading.terms.function_words import FUNCTION_WORDS
 from concepts.reading.terms.phrases import LONGEST_TERM, is_empty
@@ -23,7 +23,7 @@ from concepts.reading.terms.vocabulary import MOST_TERMS, PAPER_CANDIDATES, Voca
 Features = Literal["default", "paper"]
 
 # "The room was spotless" speaks of cleanliness too. "The soup was tasty" only says that the soup was good.
-_TOPICS_OF_THEIR_OWN = [
+_ALSO_IMPLIED = [
     "durability",
     "reliability",
     "price",
@@ -92,7 +92,7 @@ class Miner:
             found = cls(reader, vocabulary).mentions_in(texts, reading).mentions
             terms = following_the_rating(found["review"].to_numpy(), found["term"].to_numpy(), ratings)
             return cls(reader, replace(vocabulary, terms=terms, is_open=False))
-        return cls(reader, replace(vocabulary, terms=vocabulary.terms.union(filter(None, TOPICS))))
+        return cls(reader, replace(vocabulary, terms=vocabulary.terms.union(filter(None, IMPLIED_TERMS))))
 
     def mine(self, texts: Sequence[str], progress: Progress = silent, saved: Path | None = None) -> Mined:
         """Offsets count code points. A review's mentions depend on its own text alone."""
@@ -107,34 +107,33 @@ class Miner:
         opinions = opinions.sort_values(["review", "start"], kind="stable", ignore_index=True)
         return Mined(opinions, reading.not_english.tolist())
 
-    def _named(self, texts: Sequence[str], features: pd.DataFrame) -> pd.DataFrame:
+    def _named(self, texts: Sequence[str], spans: pd.DataFrame) -> pd.DataFrame:
         def term_of(phrase: str) -> tuple[str, str, int, int]:
             term, start, end, is_written = self.vocabulary.choose(phrase) or ("", 0, 0, False)
             return term, phrase[start:end].lower() if is_written else term, start, end
 
-        rows = list(map(cache(term_of), _words(texts, features, "start", "end")))
-        found = pd.DataFrame(rows, features.index, ["term", "form", "start", "end"])
+        rows = list(map(cache(term_of), _words(texts, spans, "start", "end")))
+        found = pd.DataFrame(rows, spans.index, ["term", "form", "start", "end"])
         found = found.astype({"term": "str", "form": "str", "start": int, "end": int})
-        found[["start", "end"]] = found[["start", "end"]].add(features["start"], axis=0)
-        return features.assign(**found, implied=False)[found["term"] != ""]
+        found[["start", "end"]] = found[["start", "end"]].add(spans["start"], axis=0)
+        return spans.assign(**found, implied=False)[found["term"] != ""]
 
     def _implied(self, opinions: pd.DataFrame, named: pd.DataFrame) -> pd.DataFrame:
         """Opinions that name no feature, or none that is kept, and those whose words add a feature."""
         place = ["review", "opinion_start", "opinion_end"]
         served = named[named["opinion_end"] > 0].drop_duplicates(place)
         both = opinions.merge(served[[*place, "term", "itself"]], "left", place, suffixes=("_own", ""))
-        feature, topic = both["term"].fillna(""), both["topic"]
-        counts = topic.isin(self.vocabulary.terms) | self.vocabulary.is_open
+        feature, implies = both["term"].fillna(""), both["implies"]
+        counts = implies.isin(self.vocabulary.terms) | self.vocabulary.is_open
         is_of_the_item = both["itself"].eq(True) | feature.map(is_empty).astype(bool) | (feature == "")
-        adds = (
-            counts & (topic != "") & (topic != feature) & (is_of_the_item | topic.isin(_TOPICS_OF_THEIR_OWN))
-        )
-        # "The wait was an hour" has named its topic already.
+        adds = counts & (implies != "") & (implies != feature)
+        adds &= is_of_the_item | implies.isin(_ALSO_IMPLIED)
+        # "The wait was an hour" has named the term that it implies.
         said = ["review", "quote_start", "polarity"]
-        is_named = pd.MultiIndex.from_frame(both[[*said, "topic"]]).isin(
+        is_named = pd.MultiIndex.from_frame(both[[*said, "implies"]]).isin(
             pd.MultiIndex.from_frame(named[[*said, "term"]])
         )
-        term = topic.where(adds, "")
+        term = implies.where(adds, "")
         return both.assign(term=term, form=term, implied=True, itself=False)[
             (adds | (feature == "")) & ~is_named
         ]

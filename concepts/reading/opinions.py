@@ -11,8 +11,8 @@ from concepts.reading.passages import Passages
 # Spans are taken generously here. The calibration then decides which of them count.
 _LEAST_SPAN_CHANCE = 0.25
 _LEAST_GAP_CHANCE = 0.05
-_LEAST_TOPIC_CHANCE = 0.5
-_MOST_CHANCE_OF_NO_TOPIC = 0.25
+_LEAST_IMPLIED_CHANCE = 0.5
+_MOST_CHANCE_OF_NONE = 0.25
 _LINKS = frozenset([",", ";", "-", "&", "and", "but", "or"])
 _NEIGHBOUR_COST = 3.0  # in log odds, for an opinion in the sentence before or after its feature's
 CLUES = ["span_odds", "side_odds", "words_odds", "sentence_odds", "opposite_odds", "review_lean"]
@@ -35,28 +35,28 @@ class _Spans(NamedTuple):
     polarity_chance: np.ndarray
 
 
-def candidates(passages: Passages, outputs: np.ndarray) -> pd.DataFrame:
+def hinted(passages: Passages, outputs: np.ndarray) -> pd.DataFrame:
     """A row for each feature and each opinion that the outputs [words, OUTPUTS] hint at.
 
     `first` and `stop` bound a feature's words, or those of an opinion that is not `named`.
     """
-    features, opinions = (_spans(passages, outputs, kind) for kind in ("feature", "opinion"))
+    named, opinions = (_spans(passages, outputs, kind) for kind in ("feature", "opinion"))
     sentence_odds = _means(
         outputs[:, HEADS["sentence"]], passages.sentence_starts[:-1], passages.sentence_starts[1:]
     )
     opinions = _with_unmarked(passages, outputs, opinions, sentence_odds)
-    own = _own_opinions(passages, outputs, features, opinions)
-    topics = _means(_chances(outputs, "topic"), opinions.first, opinions.stop)
+    own = _own_opinions(passages, outputs, named, opinions)
+    terms = _means(_chances(outputs, "implies"), opinions.first, opinions.stop)
 
     # Each row's opinion, where -1 picks the row's own words or an appended nothing.
     opinion = np.concatenate([own, np.arange(len(opinions.first))])
-    spans = _Spans(*map(np.concatenate, zip(features, opinions, strict=True)))
+    spans = _Spans(*map(np.concatenate, zip(named, opinions, strict=True)))
     opinion_first = np.where(opinion < 0, spans.first, np.append(opinions.first, 0)[opinion])
-    sentence, side = passages.sentence[opinion_first], spans.polarity > 0
+    sentence, is_praise = passages.sentence[opinion_first], spans.polarity > 0
     odds = sentence_odds[sentence].T
     unnamed = _means(_chances(outputs, "unnamed"), opinions.first, opinions.stop)[:, 1]
-    has_topic = (topics[:, 0] <= _MOST_CHANCE_OF_NO_TOPIC) & (topics.max(axis=1) >= _LEAST_TOPIC_CHANCE)
-    topic = topics.argmax(axis=1) * has_topic
+    implies_one = (terms[:, 0] <= _MOST_CHANCE_OF_NONE) & (terms.max(axis=1) >= _LEAST_IMPLIED_CHANCE)
+    implies = terms.argmax(axis=1) * implies_one
     return pd.DataFrame(
         {
             "named": np.arange(len(opinion)) < len(own),
@@ -68,19 +68,19 @@ def candidates(passages: Passages, outputs: np.ndarray) -> pd.DataFrame:
             "opinion_first": opinion_first,
             "opinion_stop": np.where(opinion < 0, spans.stop, np.append(opinions.stop, 0)[opinion]),
             "names_nothing": np.append(unnamed > 0.5, False)[opinion],
-            "topic": np.append(topic, 0)[opinion],
+            "implies": np.append(implies, 0)[opinion],
             "span_odds": _odds(spans.chance),
             "side_odds": _odds(spans.polarity_chance),
             "words_odds": _odds(np.append(opinions.chance * opinions.polarity_chance, 0.3)[opinion]),
-            "sentence_odds": np.where(side, odds[1], odds[0]),
-            "opposite_odds": np.where(side, odds[0], odds[1]),
-            "review_lean": _lean_of_the_rest(passages, sentence_odds)[sentence] * np.where(side, 1, -1),
+            "sentence_odds": np.where(is_praise, odds[1], odds[0]),
+            "opposite_odds": np.where(is_praise, odds[0], odds[1]),
+            "review_lean": _lean_of_the_rest(passages, sentence_odds)[sentence] * np.where(is_praise, 1, -1),
         }
     )
 
 
 def decided(found: pd.DataFrame, calibration: Calibration) -> pd.DataFrame:
-    """The candidates that count, with their confidence. A feature in doubt stays, as neutral."""
+    """The rows that count, with their confidence. A feature in doubt stays, as neutral."""
     named, side = found["named"].to_numpy(), (found["polarity"] > 0).to_numpy(int)
     weights = np.array([calibration.unnamed, calibration.named])[named.astype(int)]
     confidence = 1 / (1 + np.exp(-(found[CLUES].to_numpy() * weights[:, :-1]).sum(axis=1) - weights[:, -1]))
@@ -136,9 +136,9 @@ def _spans(passages: Passages, outputs: np.ndarray, kind: str) -> _Spans:
         inside, goes_on = _in_whole_phrases(passages, outputs, chance, inside, goes_on, side_chances)
     goes_on &= inside & np.roll(inside, 1)
     first, stop = np.flatnonzero(inside & ~goes_on), np.flatnonzero(inside & ~np.roll(goes_on, -1)) + 1
-    sides = _means(side_chances, first, stop)
+    chances = _means(side_chances, first, stop)
     peak = np.maximum.reduceat(chance * inside, first) if len(first) else chance[:0]
-    return _Spans(first, stop, peak, sides.argmax(axis=1) - 1, sides.max(axis=1))
+    return _Spans(first, stop, peak, chances.argmax(axis=1) - 1, chances.max(axis=1))
 
 
 def _in_whole_phrases(
@@ -150,8 +150,8 @@ def _in_whole_phrases(
     side_chances: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Labels differ on where an opinion begins, so the tags break "arrived quickly" in two. This joins it."""
-    is_link, side = passages.among(_LINKS), side_chances[:, 2] > side_chances[:, 0]
-    joins = (side == np.roll(side, 1)) & (passages.sentence == np.roll(passages.sentence, 1))
+    is_link, is_praise = passages.among(_LINKS), side_chances[:, 2] > side_chances[:, 0]
+    joins = (is_praise == np.roll(is_praise, 1)) & (passages.sentence == np.roll(passages.sentence, 1))
     joins &= ~is_link & ~np.roll(is_link, 1)
     is_gap = np.roll(inside, 1) & joins & np.roll(inside & joins, -1) & (chance >= _LEAST_GAP_CHANCE)
     is_gap &= _chances(outputs, "feature")[:, OUTSIDE] > 0.5
@@ -177,14 +177,14 @@ def _with_unmarked(
     return _Spans(*(column[both.first.argsort(kind="stable")] for column in both))
 
 
-def _own_opinions(passages: Passages, outputs: np.ndarray, features: _Spans, opinions: _Spans) -> np.ndarray:
+def _own_opinions(passages: Passages, outputs: np.ndarray, named: _Spans, opinions: _Spans) -> np.ndarray:
     """For each feature, the nearby opinion of its side that it points to most, or -1."""
-    sentence, of_opinion = passages.sentence[features.first], passages.sentence[opinions.first]
+    sentence, of_opinion = passages.sentence[named.first], passages.sentence[opinions.first]
     lowest = np.searchsorted(of_opinion, sentence - 1)
     sizes = np.searchsorted(of_opinion, sentence + 1, "right") - lowest
     feature, opinion = np.arange(len(sentence)).repeat(sizes), _ranges(lowest, sizes)
-    here, there = features.first[feature], opinions.first[opinion]
-    fits = (features.polarity[feature] == opinions.polarity[opinion]) & (
+    here, there = named.first[feature], opinions.first[opinion]
+    fits = (named.polarity[feature] == opinions.polarity[opinion]) & (
         passages.text[here] == passages.text[there]
     )
     feature, opinion, here, there = (each[fits] for each in (feature, opinion, here, there))

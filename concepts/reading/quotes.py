@@ -31,16 +31,22 @@ class Quotes(NamedTuple):
 
 
 def quotes(
-    passages: Passages, first: np.ndarray, stop: np.ndarray, polarity: np.ndarray, sides: np.ndarray
+    passages: Passages, first: np.ndarray, stop: np.ndarray, polarity: np.ndarray, polarities: np.ndarray
 ) -> Quotes:
-    """Around each run of words: its sentence, or else its clauses. `sides` is each word's polarity."""
+    """Around each run of words: its sentence, or else its clauses. `polarities` is each word's polarity."""
     last_word, place = len(passages) - 1, np.arange(len(passages))
     next_start = np.minimum.accumulate(np.where(passages.among(_LEAD_INS), last_word, place)[::-1])[::-1]
     previous_end = np.maximum.accumulate(np.where(passages.among(_DANGLING) | passages.is_stop, 0, place))
     is_hyphen = passages.among({"-"}) & (passages.start == np.roll(passages.end, 1))
     is_dependent, is_verb = passages.among(_DEPENDENT), passages.among(_VERBS)
     is_question = np.logical_or.reduceat(passages.among({"?"}), passages.sentence_starts[:-1])
-    counted = [sides < 0, sides > 0, passages.is_markup, passages.among({"("}), passages.among({")"})]
+    counted = [
+        polarities < 0,
+        polarities > 0,
+        passages.is_markup,
+        passages.among({"("}),
+        passages.among({")"}),
+    ]
     running = np.pad(np.array([*counted, passages.among({'"'})]).cumsum(axis=1), ((0, 0), (1, 0)))
 
     begins = _run_ons(passages)

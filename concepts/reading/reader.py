@@ -12,9 +12,9 @@ import pandas as pd
 
 from concepts.reading.language import foreign
 from concepts.reading.networks import base_model
-from concepts.reading.networks.heads import OUTPUTS, TOPICS
+from concepts.reading.networks.heads import IMPLIED_TERMS, OUTPUTS
 from concepts.reading.networks.weights import FOLDER, read_weights
-from concepts.reading.opinions import Calibration, candidates, decided
+from concepts.reading.opinions import Calibration, decided, hinted
 from concepts.reading.passages import Passages
 from concepts.reading.quotes import quotes
 from concepts.reading.terms.function_words import FUNCTION_WORDS
@@ -33,7 +33,7 @@ class Reading(NamedTuple):
     """A row for each feature (`named`) and for each opinion's own words, which may serve several features.
 
     review, named, start, end, polarity, confidence, opinion_start, opinion_end, strength, quote_start,
-    quote_end; `topic`, what the opinion's words speak of, or ""; `itself`, whether
+    quote_end; `implies`, what the opinion's words speak of, or ""; `itself`, whether
     "this" or "these" points at the feature; `capitalised`, in mid-sentence.
     """
     not_english: np.ndarray
@@ -78,7 +78,7 @@ class Reader:
         # A full stop of its own gives every batch a word, so no step has an empty case.
         passages, outputs = self.outputs([*texts, "."])
         foreign_texts, foreign_words = foreign(passages)
-        found = decided(candidates(passages, outputs), self.parts[2])
+        found = decided(hinted(passages, outputs), self.parts[2])
         found = found[~foreign_words[found["first"]] & (passages.text[found["first"]] < len(texts))]
         return Reading(_with_offsets(passages, found), np.flatnonzero(foreign_texts))
 
@@ -92,17 +92,17 @@ def _with_offsets(passages: Passages, found: pd.DataFrame) -> pd.DataFrame:
     first, stop, opinion_first, opinion_stop, polarity = (
         found[name].to_numpy() for name in ("first", "stop", "opinion_first", "opinion_stop", "polarity")
     )
-    sides = np.zeros(len(passages), np.int8)
-    sides[opinion_first[polarity != 0]] = polarity[polarity != 0]
+    polarities = np.zeros(len(passages), np.int8)
+    polarities[opinion_first[polarity != 0]] = polarity[polarity != 0]
     quoted = quotes(
-        passages, np.minimum(first, opinion_first), np.maximum(stop, opinion_stop), polarity, sides
+        passages, np.minimum(first, opinion_first), np.maximum(stop, opinion_stop), polarity, polarities
     )
     has_words = (found["opinion"] >= 0).to_numpy() & (polarity != 0)
     is_taken = found["opinion"].isin(found["opinion"][found["named"] & has_words])
-    # A second opinion of a feature adds nothing, unless its words speak of a topic.
+    # A second opinion of a feature adds nothing, unless its words imply a term.
     verdict = passages.sentence[first] * 2 + (polarity > 0)
     is_said = np.isin(verdict, verdict[found["named"] & (polarity != 0)])
-    adds = found["named"] | is_taken | found["names_nothing"] | ~is_said | (found["topic"] > 0)
+    adds = found["named"] | is_taken | found["names_nothing"] | ~is_said | (found["implies"] > 0)
     opens_sentence = first == passages.sentence_starts[passages.sentence[first]]
     table = pd.DataFrame(
         {
@@ -117,7 +117,7 @@ def _with_offsets(passages: Passages, found: pd.DataFrame) -> pd.DataFrame:
             "strength": (quoted.fitness * found["confidence"]).round(3),
             "quote_start": passages.start[quoted.first],
             "quote_end": passages.end[quoted.stop - 1],
-            "topic": np.array([topic or "" for topic in TOPICS], object)[found["topic"]],
+            "implies": np.array([term or "" for term in IMPLIED_TERMS], object)[found["implies"]],
             "itself": _is_pointed_at(passages, first),
             "capitalised": passages.is_capitalised[stop - 1] & ~(opens_sentence & (stop - first == 1)),
         }

@@ -5,7 +5,7 @@ from itertools import accumulate
 OUTSIDE, BEGINS, CONTINUES = range(3)
 POLARITIES = (-1, 0, 1)
 # The features that an opinion's own words can speak of. The first stands for none.
-TOPICS = (
+IMPLIED_TERMS = (
     None,
     "durability",
     "reliability",
@@ -34,7 +34,7 @@ _WIDTHS = {
     "opinion": 3,
     "opinion_polarity": len(POLARITIES),
     "unnamed": 2,  # whether the opinion names no feature
-    "topic": len(TOPICS),
+    "implies": len(IMPLIED_TERMS),
     "sentence": 2,  # averaged over a sentence, the log odds that it complains and that it praises
     "seeks": POINTER_WIDTH,  # a feature's opinion is the one whose `offers` agrees most with this
     "offers": POINTER_WIDTH,

@@ -36,7 +36,7 @@ _MEASURES = word_set(
 )
 
 
-class Candidate(NamedTuple):
+class PossibleTerm(NamedTuple):
     term: str
     start: int  # within the phrase
     end: int
@@ -44,7 +44,7 @@ class Candidate(NamedTuple):
 
 
 @lru_cache(maxsize=2**16)
-def candidate_terms(phrase: str) -> tuple[Candidate, ...]:
+def possible_terms(phrase: str) -> tuple[PossibleTerm, ...]:
     """The longest first, down to the head noun: "the front desk staff" ends with "staff"."""
     runs: list[list[re.Match[str]]] = [[]]
     whole = list(_WORD.finditer(phrase))
@@ -55,7 +55,7 @@ def candidate_terms(phrase: str) -> tuple[Candidate, ...]:
         elif runs[-1]:
             runs.append([])
     if len(whole) > 1 and (_is_listed(term := canonical(html.unescape(phrase))) or term == "ease of use"):
-        return (Candidate(term, 0, len(phrase)),)
+        return (PossibleTerm(term, 0, len(phrase)),)
     if not runs[0]:
         return ()
     run = runs[0]
@@ -84,20 +84,22 @@ def is_mostly_a_noun(word: str, least_share: float) -> bool:
     return 2 * noun >= least_share * (2 * noun + 0.4 * verb + uses(word, "adj") + uses(word, "adv"))
 
 
-def _of_run(run: list[re.Match[str]]) -> tuple[Candidate, ...]:
+def _of_run(run: list[re.Match[str]]) -> tuple[PossibleTerm, ...]:
     words, end = [_spelling(word) for word in run], run[-1].end()
     head, verb = singular(words[-1]), base_form(words[-1], "verb") or words[-1]
     if (verb in _NAMED_BY_A_VERB and len(words) == 1) or (not uses(head, "noun") and uses(verb, "verb")):
         term = _NAMED_BY_A_VERB.get(verb, verb)
-        return (Candidate(term, run[-1].start(), end, False),) if uses(verb, "noun") or term != verb else ()
+        return (
+            (PossibleTerm(term, run[-1].start(), end, False),) if uses(verb, "noun") or term != verb else ()
+        )
     if len(head) < 2 or (senses(head) and not uses(head, "noun")):
         return ()
-    found = [Candidate(canonical(head), run[-1].start(), end)]
+    found = [PossibleTerm(canonical(head), run[-1].start(), end)]
     for first in reversed(range(len(words) - 1)):
         term = canonical(" ".join(words[first:]))
         if not (_is_listed(term) or _can_modify(words[first], head)):
             break
-        found.append(Candidate(term, run[first].start(), end))
+        found.append(PossibleTerm(term, run[first].start(), end))
     return tuple(reversed(found))
 
 

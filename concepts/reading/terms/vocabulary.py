@@ -9,7 +9,7 @@ import numpy as np
 
 from concepts.reading.terms.dictionary import senses
 from concepts.reading.terms.function_words import FUNCTION_WORDS
-from concepts.reading.terms.phrases import Candidate, candidate_terms, is_compound_of_its_own
+from concepts.reading.terms.phrases import PossibleTerm, is_compound_of_its_own, possible_terms
 from concepts.reading.terms.spelling import canonical
 
 MOST_TERMS = 1200
@@ -38,7 +38,7 @@ class Vocabulary:
         """From every feature that a reader found, and whether it had a capital in mid-sentence."""
         counts, capitals = Counter[str](), Counter[str]()
         for (phrase, is_capitalised), count in Counter(zip(phrases, capitalised, strict=True)).items():
-            for each in candidate_terms(phrase):
+            for each in possible_terms(phrase):
                 counts[each.term] += count
                 capitals[each.term] += count * is_capitalised
         known = frozenset(term for term in map(canonical, known_terms) if _can_be_known(term))
@@ -56,9 +56,9 @@ class Vocabulary:
         best = sorted(worth, key=lambda term: (-worth[term], term))[:most]
         return cls(frozenset(best), known, len(worth) <= most, frozenset(names))
 
-    def choose(self, phrase: str) -> Candidate | None:
+    def choose(self, phrase: str) -> PossibleTerm | None:
         """The longest of a phrase's terms that counts. The user's own go first."""
-        options = candidate_terms(phrase)
+        options = possible_terms(phrase)
         known = (each for each in options if each.term in self.known)
         return next(known, None) or next((each for each in options if self._keeps(each.term)), None)
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from sklearn.linear_model import LogisticRegression
 
-from concepts.reading.opinions import CLUES, Calibration, candidates, decided
+from concepts.reading.opinions import CLUES, Calibration, decided, hinted
 from concepts.reading.passages import Passages
 from concepts.reading.reader import Reader
 from concepts.reading.training.labels import Labelled
@@ -23,7 +23,7 @@ _THRESHOLDS = np.arange(0.3, 0.8, 0.05).round(2).tolist()
 def calibrate(reader: Reader, held_out: Sequence[Labelled]) -> tuple[Calibration, dict[str, float]]:
     """With the F scores that it reaches on the same reviews."""
     passages, outputs = reader.outputs([review.text for review in held_out])
-    found, gold = _judged(passages, candidates(passages, outputs), held_out)
+    found, gold = _judged(passages, hinted(passages, outputs), held_out)
     sided = found[found["polarity"] != 0]
 
     def regression(rows: pd.DataFrame) -> list[float]:
@@ -56,14 +56,14 @@ def calibrate(reader: Reader, held_out: Sequence[Labelled]) -> tuple[Calibration
 def _judged(
     passages: Passages, found: pd.DataFrame, reviews: Sequence[Labelled]
 ) -> tuple[pd.DataFrame, dict[int, int]]:
-    """The candidates with their truth, and the labelled sentences of each side, with the features under 0."""
-    sentences, features, feature_side = set(), set(), np.zeros(len(passages), int)
+    """The rows with their truth, and the labelled sentences of each side, with the features under 0."""
+    sentences, named, feature_side = set(), set(), np.zeros(len(passages), int)
     for text, review in enumerate(reviews):
         for opinion in review.opinions:
             if opinion.polarity and (span := opinion.words or opinion.feature):
                 sentences.add((passages.sentence[words_in(passages, text, span).start], opinion.polarity))
             if opinion.polarity and opinion.feature:
-                features.add((text, opinion.feature, opinion.polarity))
+                named.add((text, opinion.feature, opinion.polarity))
                 feature_side[words_in(passages, text, opinion.feature)] = opinion.polarity
     found = found.assign(sentence=passages.sentence[found["first"]])
     labelled = np.sign(
@@ -72,7 +72,7 @@ def _judged(
     agreement = labelled * found["polarity"] * found["named"]
     is_so = pd.MultiIndex.from_frame(found[["sentence", "polarity"]]).isin(sentences)
     found = found.assign(sentence_is_so=is_so, feature_is_so=agreement > 0, is_true=is_so & (agreement >= 0))
-    return found, {0: len(features)} | {side: sum(each == side for _, each in sentences) for side in (-1, 1)}
+    return found, {0: len(named)} | {side: sum(each == side for _, each in sentences) for side in (-1, 1)}
 
 
 def _f_score(right: int, said: int, gold: int, recall_weight: float) -> float:

@@ -19,7 +19,7 @@ _RATE, _FINISHING_RATE, _DECAY_BY_LAYER = 2.2e-4, 1.2e-4, 0.85
 # Every sentence of a set without opinion words (MAMS) mixes polarities, which real ones seldom do.
 _SHARE_OF_MIXED_SENTENCES = 0.3
 _FINISHING_SHARE = 0.35  # of the public reviews, so that the examples do not make it forget them
-_FINISHING_TOPIC_WEIGHT = 1.2
+_IMPLIED_WEIGHT = 1.2
 _LISTS = 250
 
 Public = Mapping[str, list[Labelled]]
@@ -45,7 +45,7 @@ def train_careful(public: Public, work: Path) -> CarefulNetwork:
         fit(network, optimiser, loss_of, batches_of_epoch, epochs, work / f"{name}.pt")
 
     train(partial(_main_reviews, public), EPOCHS, _RATE, "careful")
-    train(partial(_finishing_reviews, public), 1, _FINISHING_RATE, "finished", topic=_FINISHING_TOPIC_WEIGHT)
+    train(partial(_finishing_reviews, public), 1, _FINISHING_RATE, "finished", implies=_IMPLIED_WEIGHT)
     return network
 
 
@@ -56,7 +56,7 @@ def _main_reviews(public: Public, epoch: int, chance: random.Random) -> list[Lab
 
 
 def _finishing_reviews(public: Public, epoch: int, chance: random.Random) -> list[Labelled]:
-    """Mostly examples, since only they teach topics and the hard kinds of sentence."""
+    """Mostly examples, since only they teach implied terms and the hard kinds of sentence."""
     reviews = [review for review in _peoples(public, chance) if chance.random() < _FINISHING_SHARE]
     reviews += read_examples("short", "long", "drills", "drills")
     return [*reviews, *pros_and_cons(reviews, _LISTS, chance)]

@@ -8,14 +8,14 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from concepts.reading.networks.heads import TOPICS
+from concepts.reading.networks.heads import IMPLIED_TERMS
 
 EXAMPLES = Path(__file__).parent / "examples"
 Span = tuple[int, int]
 
 _MARK = re.compile(r"\[(\d+) ([^][{}]+)\]|\{([\d,]*)([-+=])(?::(\w+))? ([^][{}]+)\}")
 _SIGNS = {"-": -1, "=": 0, "+": 1}
-_TOPIC_NUMBERS = {topic.split()[0]: number for number, topic in enumerate(TOPICS) if topic}
+_IMPLIED_NUMBERS = {term.split()[0]: number for number, term in enumerate(IMPLIED_TERMS) if term}
 _HEADINGS = [
     ("Pros", "Cons"),
     ("Pro", "Con"),
@@ -31,7 +31,7 @@ class Opinion(NamedTuple):
     feature: Span | None
     words: Span | None
     polarity: int
-    topic: int | None = None  # a place in TOPICS; None where the set has no such labels
+    implies: int | None = None  # a place in IMPLIED_TERMS; None where the set has no such labels
 
 
 class Labelled(NamedTuple):
@@ -60,36 +60,38 @@ def read_examples(*folders: str) -> list[Labelled]:
 
 
 def parse_example(line: str) -> Labelled:
-    """`[1 room]` is a feature, `{1-:size tiny}` an opinion of it with a topic, `{+ love it}` one of none."""
+    """`[1 room]` is a feature, `{1-:size tiny}` its opinion, which implies size, `{+ love it}` one of none."""
     text, copied = "", 0
-    features: dict[str, Span] = {}
+    named: dict[str, Span] = {}
     said = []
     for mark in _MARK.finditer(line):
-        number, feature, targets, sign, topic, words = mark.groups()
+        number, feature, targets, sign, implies, words = mark.groups()
         text += line[copied : mark.start()]
         span = len(text), len(text) + len(feature or words)
         text, copied = text + (feature or words), mark.end()
         if feature:
-            features.setdefault(number, span)
+            named.setdefault(number, span)
         else:
-            said += [(each, span, _SIGNS[sign], _TOPIC_NUMBERS.get(topic, 0)) for each in targets.split(",")]
-    opinions = [Opinion(features.get(target), words, sign, topic) for target, words, sign, topic in said]
-    unjudged = sorted(features.keys() - {target for target, *_ in said})
-    return Labelled(text + line[copied:], opinions + [Opinion(features[each], None, 0) for each in unjudged])
+            said += [
+                (each, span, _SIGNS[sign], _IMPLIED_NUMBERS.get(implies, 0)) for each in targets.split(",")
+            ]
+    opinions = [Opinion(named.get(target), words, sign, implies) for target, words, sign, implies in said]
+    unjudged = sorted(named.keys() - {target for target, *_ in said})
+    return Labelled(text + line[copied:], opinions + [Opinion(named[each], None, 0) for each in unjudged])
 
 
 def pros_and_cons(reviews: Sequence[Labelled], count: int, chance: random.Random) -> Iterator[Labelled]:
     """Lists under headings, made of the reviews' features. The heading alone gives their polarity."""
     spans = ((review.text, each.feature) for review in reviews for each in review.opinions)
-    features = sorted({text[slice(*span)] for text, span in spans if span and span[1] - span[0] < 25})
-    features = [feature for feature in features if not set(feature) & set("[]{}")]
+    named = sorted({text[slice(*span)] for text, span in spans if span and span[1] - span[0] < 25})
+    named = [feature for feature in named if not set(feature) & set("[]{}")]
     for _ in range(count):
         sections = list(zip(chance.choice(_HEADINGS), "+-", (1, 11), strict=True))
         lines = []
         for heading, sign, first in chance.sample(sections, chance.choice([1, 2, 2, 2])):
             numbers = range(first, first + chance.choice([1, 1, 2, 3]))
             article = chance.choice(["", "", "the "])
-            listed = [f"{article}[{number} {chance.choice(features)}]" for number in numbers]
+            listed = [f"{article}[{number} {chance.choice(named)}]" for number in numbers]
             if chance.random() < 0.12:
                 lines.append(f"{heading}: {chance.choice(['none', 'nothing', 'none so far', 'n/a'])}")
             else:

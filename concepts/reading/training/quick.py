@@ -33,7 +33,7 @@ _HEAD_WEIGHTS = {
     "opinion": 1.5,
     "opinion_polarity": 1,
     "unnamed": 0.2,
-    "topic": 0.5,
+    "implies": 0.5,
 }
 _SENTENCE_WEIGHT, _TEACHER_SHARE = 3, 0.7
 
@@ -107,7 +107,7 @@ def _teacher_loss(words: torch.Tensor, batch: Window) -> torch.Tensor:
         errors = functional.cross_entropy(
             own[:, HEADS[head]], taught[:, HEADS[head]].softmax(1), reduction="none"
         )
-        # A polarity or a topic matters only as far as the teacher sees a span there.
+        # A polarity or an implied term matters only as far as the teacher sees a span there.
         span = taught[:, HEADS["feature" if head == "feature_polarity" else "opinion"]]
         matters = torch.ones(len(own)) if head in ("feature", "opinion") else 1 - span.softmax(1)[:, 0]
         loss = loss + weight * (errors * matters).sum() / (matters.sum() + 1)

@@ -27,7 +27,7 @@ _CLASS_WEIGHTS = {
     "opinion": 1.5,
     "opinion_polarity": 0.5,
     "unnamed": 0.2,
-    "topic": 0.4,
+    "implies": 0.4,
 }
 _SENTENCE_WEIGHT, _POINTER_WEIGHT = 2.5, 0.2
 
@@ -76,7 +76,7 @@ def _targets(reviews: Sequence[Labelled], passages: Passages) -> dict[str, np.nd
             feature = mark("feature", text, opinion.feature, opinion.polarity)
             if words := mark("opinion", text, opinion.words, opinion.polarity):
                 targets["unnamed"][words] = feature is None
-                targets["topic"][words] = UNKNOWN if opinion.topic is None else opinion.topic
+                targets["implies"][words] = UNKNOWN if opinion.implies is None else opinion.implies
                 if feature:
                     targets["pointer"][feature.start] = words.start
             if opinion.polarity and (where := words or feature):

@@ -12,7 +12,7 @@ from concepts.hierarchy.placement import Placement
 from concepts.hierarchy.senses import senses_of
 from concepts.hierarchy.shopper_concepts import shopper_concepts
 from concepts.hierarchy.term_use import TermUse
-from concepts.reading.networks.heads import TOPICS
+from concepts.reading.networks.heads import IMPLIED_TERMS
 from concepts.tree import Concept, ConceptTree
 from concepts.wordnet import lineage, noun_senses
 
@@ -119,7 +119,7 @@ def test_without_the_base_model_the_tree_is_provisional(monkeypatch):
 
 @pytest.mark.parametrize("terms", [MUSIC, DINING])
 def test_the_readers_topics_are_concepts_in_any_corpus(terms):
-    topics = [topic for topic in TOPICS if topic]
+    topics = [topic for topic in IMPLIED_TERMS if topic]
     tree = built(",".join({*terms.split(","), *topics, "cost", "shipping", "odor"})).tree
     renamed = {"wait": "waiting time", "noise": "quiet"}
     assert [concept(tree, topic) for topic in topics] == [renamed.get(topic, topic) for topic in topics]

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from concepts.reading.networks import base_model
-from concepts.reading.networks.heads import TOPICS
+from concepts.reading.networks.heads import IMPLIED_TERMS
 from concepts.reading.training.labels import parse_example, read_examples
 
 
@@ -13,9 +13,13 @@ def test_an_example_is_parsed_into_spans():
     )
     assert text == "The room was tiny. Would return. We saw the pool."
     assert [
-        (*(span and text[slice(*span)] for span in (each.feature, each.words)), each.polarity, each.topic)
+        (*(span and text[slice(*span)] for span in (each.feature, each.words)), each.polarity, each.implies)
         for each in opinions
-    ] == [("room", "tiny", -1, TOPICS.index("size")), (None, "Would return", 1, 0), ("pool", None, 0, None)]
+    ] == [
+        ("room", "tiny", -1, IMPLIED_TERMS.index("size")),
+        (None, "Would return", 1, 0),
+        ("pool", None, 0, None),
+    ]
 
 
 def test_no_example_has_broken_marks():
