@@ -1,10 +1,17 @@
 """Running a graph over windows of pieces, in batches of one length."""
 
+import os
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
+
+# The runtime reports to its maker from the moment that it is imported, unless this is set.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
 import onnxruntime
+
+onnxruntime.disable_telemetry_events()  # for the builds that ignore the variable
 
 _GPU, _CPU = "CUDAExecutionProvider", "CPUExecutionProvider"
 # On a CPU a batch should stay in the cache.
