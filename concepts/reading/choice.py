@@ -21,7 +21,10 @@ def chosen_reader(asked: ReaderName | None, usual: ReaderName = "careful") -> tu
     try:
         _ = reader_named(usual).parts
     except UnavailableError as error:
-        return "quick", f"{error} The quick reader, which is less accurate, has read in its place."
+        return "quick", (
+            f"{error} The quick reader, which is less accurate, has read in its place. "
+            "The first `whytree load` that can fetch it reads these reviews again."
+        )
     return usual, None
 
 

@@ -1,6 +1,5 @@
 import pytest
 
-from basics import limits
 from basics.errors import UnavailableError
 from concepts.reading import choice
 from concepts.reading.reader import Reader
@@ -51,24 +50,33 @@ def test_remining_reads_nothing_twice(workspace, cli, write, monkeypatch):
     assert cli("load", "--remine", "--features", "paper", "--json").object["remined"] == 1
 
 
-def test_without_the_hub_a_load_says_that_the_quick_reader_stood_in(workspace, cli, write, monkeypatch):
-    def unreachable(name):
-        raise UnavailableError("Could not download it.")
+def test_the_quick_reader_stands_in_only_until_the_hub_is_back(workspace, api, cli, write, monkeypatch):
+    def without_the_hub(name):
+        if name == "careful":
+            raise UnavailableError("Could not download it.")
+        return Reader(name)
 
-    monkeypatch.setattr(choice, "reader_named", unreachable)
-    report = cli("load", write(REVIEWS), "--json").object
-    assert report["reader"] == "quick" and any("has read in its place" in note for note in report["notes"])
+    with monkeypatch.context() as patch:
+        patch.setattr(choice, "reader_named", without_the_hub)
+        report = cli("load", path := write(REVIEWS), "--json").object
+        assert report["reader"] == "quick" and any("in its place" in note for note in report["notes"])
+        assert cli("load", path, "--json").object["remined"] == 0
+    report = cli("load", path, "--json").object
+    assert (report["reader"], report["remined"]) == ("careful", 1)
 
-
-def test_a_bulky_post_is_read_quickly_and_then_again_by_the_next_load(
-    workspace, api, cli, write, monkeypatch
-):
-    cli("load", path := write(REVIEWS)).check()
-    monkeypatch.setattr(limits, "CAREFULLY_POSTED_CHARACTERS", 10)
-    posted = {"user": "bo", "item": "lamp", "rating": 5, "text": "A fine switch."}
-    assert api.post("/v1/reviews", json=[posted]).json()["new"] == 1
-    assert workspace.graph.read(STAMPS)[0][0] == 2
+    with monkeypatch.context() as patch:
+        patch.setattr(choice, "reader_named", without_the_hub)
+        posted = {"user": "bo", "item": "lamp", "rating": 5, "text": "A fine switch."}
+        assert "in its place" in api.post("/v1/reviews", json=[posted]).json()["notes"][0]
     assert cli("load", path, "--json").object["remined"] == 1
+    assert workspace.graph.read(STAMPS)[0][0] == 1
+
+
+def test_a_bulky_post_is_read_like_any_other(workspace, api, cli, write):
+    cli("load", write(REVIEWS)).check()
+    text = "A fine switch." + " " * 60_000 + "A long cord."
+    posted = [{"user": user, "item": "lamp", "rating": 5, "text": text} for user in ("bo", "cy")]
+    assert api.post("/v1/reviews", json=posted).json()["new"] == 2
     assert workspace.graph.read(STAMPS)[0][0] == 1
 
 

@@ -82,6 +82,7 @@ class ReviewReceipt(BaseModel):
     older: int = Field(0, description="Left out, since the same user has a later review of the item.")
     deleted: int = Field(0, description="Left out, since they date from before their user was deleted.")
     not_english: int = Field(0, description="Stored with their ratings, but not mined.")
+    notes: list[str] = Field([], description="Why another reader than the workspace's has read them.")
 
 
 class Receipt(BaseModel):
@@ -109,8 +110,7 @@ def post_reviews(workspace: Workspace, reviews: list[PostedReview]) -> ReviewRec
     rows, summary = rows_of(file.reviews), MinerSummary.read(database)
     _part_guests(rows, named={review.user for review in reviews})
     texts = [row.text for row in rows]
-    is_bulk = sum(map(len, texts)) > limits.CAREFULLY_POSTED_CHARACTERS
-    reader, _ = chosen_reader("quick" if is_bulk else None, summary.reader)
+    reader, problem = chosen_reader(None, summary.reader)
     mined = replace(stored_miner(database, summary.stamp), reader=reader).mine(texts)
     stamp = summary.stamp_of(reader)
     if len(mined.mentions) > limits.POSTED_MENTIONS:
@@ -120,7 +120,7 @@ def post_reviews(workspace: Workspace, reviews: list[PostedReview]) -> ReviewRec
     rows = list(with_mined(rows, mined.mentions, stamp))
     outcomes = Counter(store_reviews(database, rows, int(time.time())))
     outcomes["older"] += file.superseded
-    return ReviewReceipt.model_validate({**outcomes, "not_english": len(mined.not_english)})
+    return ReviewReceipt(**outcomes, not_english=len(mined.not_english), notes=[problem] if problem else [])
 
 
 def post_items(workspace: Workspace, items: list[PostedItem]) -> Receipt:

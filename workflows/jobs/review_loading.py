@@ -29,6 +29,7 @@ class ReviewLoader:
     asked_reader: ReaderName | None
     progress: Progress
     reader: ReaderName | None = None  # the one that has read
+    stands_in: bool = False  # whether it did so in place of another
     characters: int = 0  # how much it has read
     outcomes: Counter[Outcome] = field(default_factory=Counter)
     mentions: int = 0
@@ -71,6 +72,8 @@ class ReviewLoader:
         wanted = features or summary.features, fingerprint(sorted(known_terms))
         characters = stored.text_size(self.database, summary.stamp)[0] + sum(len(row.text) for row in changed)
         asked = remine or self.asked_reader not in (None, summary.reader)
+        if summary.stands_in:  # until the user settles for it, or the careful reader can be had
+            asked = asked or bool(self.asked_reader) or self._reader(summary, []) != summary.reader
         # Growth alone does not replace what an earlier reader made. That is the user's to ask for.
         outgrown = characters >= REFIT_GROWTH * summary.characters and not summary.is_outdated
         of_changed = None
@@ -82,7 +85,7 @@ class ReviewLoader:
             reading = read_all(reader_named(reader), texts, self.progress, self.readings)
             miner = Miner.fit(reader, texts, reading, ratings, wanted[0], known_terms)
             # Stored first, so that a load that is run again finds the miner that the first run used.
-            summary = store_miner(self.database, miner, sum(map(len, texts)), *wanted)
+            summary = store_miner(self.database, miner, sum(map(len, texts)), *wanted, self.stands_in)
             of_changed = None if staying else reading
         self._store(self._mined(changed, summary, of_changed), len(changed))
         if stored.text_size(self.database, summary.stamp)[1]:
@@ -96,7 +99,9 @@ class ReviewLoader:
     def _reader(self, summary: MinerSummary, texts: Sequence[str]) -> ReaderName:
         """The one that was asked for, or else the workspace's. It is chosen once, for the first texts."""
         if self.reader is None:
-            self.reader, problem = chosen_reader(self.asked_reader, summary.reader)
+            usual = "careful" if summary.stands_in else summary.reader
+            self.reader, problem = chosen_reader(self.asked_reader, usual)
+            self.stands_in = bool(problem)
             self.notes += [problem] if problem else []
         self.characters = max(self.characters, sum(map(len, texts)))
         return self.reader

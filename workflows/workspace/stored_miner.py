@@ -28,6 +28,7 @@ class MinerSummary:
     known_terms: str = ""  # a fingerprint
     reader: ReaderName = "careful"
     reader_version: str = ""  # none for a miner of word lists, which came before the readers
+    stands_in: bool = False  # nobody asked for this reader: the careful one could not be had
 
     @property
     def is_outdated(self) -> bool:
@@ -44,12 +45,11 @@ class MinerSummary:
 
 
 def store_miner(
-    database: Database, miner: Miner, characters: int, features: Features, known_terms: str
+    database: Database, miner: Miner, characters: int, features: Features, known_terms: str, stands_in: bool
 ) -> MinerSummary:
     text, version = miner.to_json(), reader_named(miner.reader).version
-    summary = MinerSummary(
-        MINED + fingerprint([text, version]), characters, features, known_terms, miner.reader, version
-    )
+    stamp = MINED + fingerprint([text, version])
+    summary = MinerSummary(stamp, characters, features, known_terms, miner.reader, version, stands_in)
 
     def work(transaction: Transaction) -> None:
         write_state(transaction, "miner", text)

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import threading
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -21,6 +22,8 @@ SHA256 = {
     TOKENIZER: "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037",
 }
 FOLDER_SETTING = "WHYTREE_BASE_MODEL"
+_RETRY_SECONDS = 300
+_problems: dict[str, str] = {}  # by file, why its last download failed
 LAYERS, WIDTH, ATTENTION_HEADS = 6, 384, 12
 _PARTS_OF_A_LAYER = {
     "attend": ["attention.self.query", "attention.self.key", "attention.self.value"],
@@ -83,19 +86,29 @@ def model_file(name: str) -> Path:
         return path
     if (cached := cached_file(name)) and _is_sound(cached):
         return cached
+    if name not in _problems and (path := _download(name)):
+        return path
+    raise UnavailableError(
+        f"Could not download {MODEL} from Hugging Face ({_problems[name]}). Check the network, set "
+        f"HF_ENDPOINT to a mirror, or set {FOLDER_SETTING} to a folder with its {WEIGHTS} and {TOKENIZER}."
+    )
+
+
+def _download(name: str) -> Path | None:
+    """A failure takes half a minute to show, so only the first is waited for. Later tries run apart."""
     from huggingface_hub import hf_hub_download
 
     try:
-        path = Path(hf_hub_download(MODEL, name, revision=REVISION, force_download=cached is not None))
-        problem = "it came corrupt: its SHA-256 is not the recorded one"
+        path = Path(hf_hub_download(MODEL, name, revision=REVISION, force_download=bool(cached_file(name))))
         if _is_sound(path):
             return path
+        _problems[name] = "it came corrupt: its SHA-256 is not the recorded one"
     except Exception as error:  # The client lets the errors of whichever HTTP library it uses through.
-        problem = type(error).__name__
-    raise UnavailableError(
-        f"Could not download {MODEL} from Hugging Face ({problem}). Check the network, set HF_ENDPOINT "
-        f"to a mirror, or set {FOLDER_SETTING} to a folder with its {WEIGHTS} and {TOKENIZER}."
-    )
+        _problems[name] = type(error).__name__
+    retry = threading.Timer(_RETRY_SECONDS, _download, [name])
+    retry.daemon = True
+    retry.start()
+    return None
 
 
 def is_at_hand() -> bool:

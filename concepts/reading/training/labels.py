@@ -60,7 +60,7 @@ def read_examples(*folders: str) -> list[Labelled]:
 
 
 def parse_example(line: str) -> Labelled:
-    """`[1 room]` is a feature, `{1-:size tiny}` its opinion, which implies size, `{+ love it}` one of none."""
+    """`[1 room]` is a feature, `{1-:size tiny}` an opinion of it and of size, `{+ love it}` one of none."""
     text, copied = "", 0
     named: dict[str, Span] = {}
     said = []

@@ -1,11 +1,12 @@
+import os
+
 import numpy as np
-import onnxruntime
 import pytest
 
 from basics.errors import InputError, UnavailableError
 from concepts.reading import choice
 from concepts.reading.networks import base_model, graphs
-from concepts.reading.networks.runtime import Network
+from concepts.reading.networks.runtime import Network, onnxruntime
 from concepts.reading.networks.weights import FOLDER, read_weights
 from concepts.reading.reader import Reader
 
@@ -79,3 +80,25 @@ def test_without_the_hub_the_quick_reader_stands_in_and_needs_no_download(monkey
     name, problem = choice.chosen_reader(None)
     assert name == "quick" and problem.startswith("Could not download it.")
     assert len(Reader(name).read([TEXT]).opinions)
+
+
+def test_only_the_first_failed_download_is_waited_for(monkeypatch):
+    def unreachable(*_, **__):
+        tries.append(1)
+        raise OSError
+
+    tries, later, sound = [], [], base_model.model_file(base_model.TOKENIZER)
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", unreachable)
+    monkeypatch.setattr("threading.Timer.start", lambda timer: later.append(timer))
+    monkeypatch.setattr(base_model, "cached_file", lambda _: None)
+    monkeypatch.setattr(base_model, "_problems", {})
+    for _ in range(3):
+        with pytest.raises(UnavailableError, match="OSError"):
+            base_model.model_file.__wrapped__(base_model.TOKENIZER)
+    assert len(tries) == len(later) == 1
+    monkeypatch.setattr(base_model, "cached_file", lambda _: sound)
+    assert base_model.model_file.__wrapped__(base_model.TOKENIZER) == sound
+
+
+def test_the_runtime_reports_to_nobody():
+    assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
