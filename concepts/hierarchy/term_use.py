@@ -1,6 +1,5 @@
 """A term as the reviews use it."""
 
-import html
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -10,6 +9,7 @@ from typing import Self
 import pandas as pd
 
 from concepts.text_vectors import Passage
+from loaders.entities import unescaped
 
 PASSAGES = 16  # the mentions of a term that the builder looks at
 CHARACTERS_EACH_SIDE = 60
@@ -64,5 +64,5 @@ def shorter_phrases(term: str) -> list[str]:
 
 
 def _passage(before: str, words: str, after: str) -> Passage:
-    left, right = WORD.findall(html.unescape(before)), WORD.findall(html.unescape(after))
+    left, right = WORD.findall(unescaped(before)), WORD.findall(unescaped(after))
     return Passage(" ".join(left[-WORDS_EACH_SIDE:]), words, " ".join(right[:WORDS_EACH_SIDE]))

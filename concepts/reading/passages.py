@@ -1,6 +1,5 @@
 """Texts as the readers take them: words with their offsets, sentences, and windows of word pieces."""
 
-import html
 import re
 import unicodedata
 from collections.abc import Callable, Sequence, Set
@@ -9,6 +8,8 @@ from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+
+from loaders.entities import unescaped
 
 if TYPE_CHECKING:
     from tokenizers import CompiledTokenizer
@@ -137,7 +138,7 @@ def _without_original(text: str) -> str:
 @lru_cache(maxsize=2**17)
 def _describe(word: str, tokenizer: "CompiledTokenizer") -> _Word:
     is_break = bool(_LINE_BREAK.match(word))
-    spelling = unicodedata.normalize("NFC", html.unescape(word)).translate(_ODD_APOSTROPHES).lower().strip()
+    spelling = unicodedata.normalize("NFC", unescaped(word)).translate(_ODD_APOSTROPHES).lower().strip()
     if is_break:
         spelling = "."
     elif len(word) > 1 and (word[0] == "<" or "://" in word):

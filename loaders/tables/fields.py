@@ -1,7 +1,6 @@
 """The fields that several kinds of file share, checked so that Neo4j will take them."""
 
 import hmac
-import html
 import re
 import unicodedata
 
@@ -10,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from basics import limits
+from loaders.entities import unescaped
 from loaders.tables.bad_rows import TOO_LONG, shown
 from loaders.tables.cells import NESTED, converted, distinct, is_any_of, lengths, mask, matches
 from loaders.tables.table import Table
@@ -20,7 +20,6 @@ _PLACEHOLDER_AUTHORS = (
     *("verified reviewer", "a google user", "[deleted]"),
 )
 _MARKUP = re.compile(r"</?(b|i|u|p|br|em|strong|span|div|font|sup|sub)\b[^<>]*>|\x1b\[[\d;]*m", re.IGNORECASE)
-_ENTITY = re.compile(r"&#?\w{1,10};")
 
 
 def read_id(table: Table, field: str) -> pa.Array:
@@ -122,8 +121,6 @@ def latest_of_each_pair(users: pa.Array, items: pa.Array, times: np.ndarray, kep
 
 def display_name(text: str) -> str:
     """One line without HTML or control characters, cut to the length of an id."""
-    text = text[: 4 * limits.ID_LENGTH]
-    for _ in range(2):  # shops' feeds often escape twice
-        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    text = unescaped(text[: 4 * limits.ID_LENGTH])
     text = re.sub("[\x00-\x1f\x7f-\x9f\ud800-\udfff]", " ", _MARKUP.sub(" ", text))
     return " ".join(unicodedata.normalize("NFC", text).split())[: limits.ID_LENGTH]

@@ -1,19 +1,18 @@
 """Page titles, written as MediaWiki writes them."""
 
-import html
 import re
 import unicodedata
 from urllib.parse import parse_qs, unquote
 
+from loaders.entities import unescaped
+
 DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e]")
-ENTITY = re.compile(r"&#?\w{1,30};")
 ADDRESS = re.compile(r"(?:https?://[^/]+|[\w.-]+\.[a-z]{2,}(?=/wiki/|/w/))(/[^?#]*)(?:\?([^#]*))?", re.I)
 
 
 def clean_title(text: str) -> str:
     """Decode escapes, drop a `#section`, and turn underscores and runs of spaces into one space."""
-    if "%" in text or "&" in text:
-        text = ENTITY.sub(lambda entity: html.unescape(entity[0]), unquote(text))
+    text = unescaped(unquote(text))
     if not text.isascii():
         text = unicodedata.normalize("NFC", DIRECTION_MARKS.sub("", text))
     return " ".join(text.partition("#")[0].replace("_", " ").split())

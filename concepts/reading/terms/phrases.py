@@ -1,6 +1,5 @@
 """The terms that a feature's words could stand for, and the nouns that can be a feature at all."""
 
-import html
 import re
 from functools import lru_cache
 from typing import NamedTuple
@@ -16,6 +15,7 @@ from concepts.reading.terms.function_words import (
     word_set,
 )
 from concepts.reading.terms.spelling import canonical, plain, singular
+from loaders.entities import unescaped
 
 LONGEST_TERM = 3
 _WORD = re.compile(r"(?:&\#?\w{1,8};|[\w\u0300-\u036f])+(?:['’]\w+)?|[^\s-]")
@@ -54,7 +54,7 @@ def possible_terms(phrase: str) -> tuple[PossibleTerm, ...]:
             runs[-1].append(word)
         elif runs[-1]:
             runs.append([])
-    if len(whole) > 1 and (_is_listed(term := canonical(html.unescape(phrase))) or term == "ease of use"):
+    if len(whole) > 1 and (_is_listed(term := canonical(unescaped(phrase))) or term == "ease of use"):
         return (PossibleTerm(term, 0, len(phrase)),)
     if not runs[0]:
         return ()
@@ -116,4 +116,4 @@ def _is_listed(term: str) -> bool:
 
 
 def _spelling(word: re.Match[str]) -> str:
-    return plain(html.unescape(word[0]))
+    return plain(unescaped(word[0]))
