@@ -21,7 +21,7 @@ from ranking.ensemble import z_scores
 from ranking.products.fitting import Example, _learned, _metrics_with_data
 from ranking.products.history import LIKED, Activity, liking_of
 from ranking.products.index import scaled
-from ranking.products.indexing import Content, build_index
+from ranking.products.indexing import IndexedText, build_index
 from ranking.products.presets import USUAL_WEIGHTS
 from ranking.products.ranker import Reviews, measure
 from ranking.products.shortlist import SHORTLIST, shortlists
@@ -62,7 +62,7 @@ def ndcgs(trial: Trial, scorer: Scorer) -> list[float]:
     train, data, valid = trial.train, trial.data, trial.data.corpus.select(trial.part == VALID)
     activity = Activity.of(train, data.purchases)
     index = build_index(
-        activity, Content.of(train, data.catalogue, trial.train_texts, len(trial.tree)), trial.seed
+        activity, IndexedText.of(train, data.catalogue, trial.train_texts, len(trial.tree)), trial.seed
     )
     metrics, shoppers = _metrics_with_data(index, data.rated), activity.shoppers(trial.asked)
     candidates = shortlists(index, trial.tree, shoppers, index.customers > 0, SHORTLIST)

@@ -14,7 +14,7 @@ from explain.scorer import Scorer
 from ranking.ensemble import z_scores
 from ranking.products.history import LIKED, Activity, Purchases
 from ranking.products.index import ProductIndex
-from ranking.products.indexing import Content, build_index
+from ranking.products.indexing import IndexedText, build_index
 from ranking.products.metrics import METRICS, STATED
 from ranking.products.presets import USUAL_WEIGHTS
 from ranking.products.ranker import Reviews, measure
@@ -52,8 +52,8 @@ def fit_ranking(
     stage = "Learning the ranking"
     progress(stage, 0, 3)
     activity = Activity.of(corpus, purchases)
-    content = Content.of(corpus, catalogue, texts, len(scorer.tree))
-    index = build_index(activity, content, seed)
+    indexed = IndexedText.of(corpus, catalogue, texts, len(scorer.tree))
+    index = build_index(activity, indexed, seed)
     metrics = _metrics_with_data(index, rated)
     random = np.random.default_rng(seed)
     progress(stage, 1, 3)
@@ -63,7 +63,7 @@ def fit_ranking(
         if len(users) == 0:
             return [], 0
         kept = activity.select(~held_out)
-        known = build_index(kept, content, seed)
+        known = build_index(kept, indexed, seed)
         return _examples(
             known, metrics, _reviews(scorer, corpus, kept), kept, activity.select(held_out), users
         ), len(users)

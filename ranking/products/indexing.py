@@ -26,7 +26,7 @@ PERIODS = 48
 
 
 @dataclass(frozen=True)
-class Content:
+class IndexedText:
     """What does not change when some rows are held out."""
 
     names: TfIdf
@@ -53,13 +53,13 @@ class Content:
         )
 
 
-def build_index(activity: Activity, content: Content, seed: int) -> ProductIndex:
+def build_index(activity: Activity, indexed: IndexedText, seed: int) -> ProductIndex:
     customers = np.bincount(activity.item, minlength=activity.item_count).astype(np.float32)
     basket = np.bincount(activity.user, minlength=activity.user_count).astype(np.float32)
     co_reviewed, together = _neighbours(activity, customers, basket)
-    item_reviews = _reviews_of(activity.item, activity.item_count, activity, content)
-    user_reviews = _reviews_of(activity.user, activity.user_count, activity, content)
-    item_words, user_words = _word_vectors(item_reviews @ content.words, user_reviews @ content.words, seed)
+    item_reviews = _reviews_of(activity.item, activity.item_count, activity, indexed)
+    user_reviews = _reviews_of(activity.user, activity.user_count, activity, indexed)
+    item_words, user_words = _word_vectors(item_reviews @ indexed.words, user_reviews @ indexed.words, seed)
     period_starts, season, recent_customers = _seasons(activity)
     return ProductIndex(
         customers=customers,
@@ -72,16 +72,16 @@ def build_index(activity: Activity, content: Content, seed: int) -> ProductIndex
         user_words=user_words,
         period_starts=period_starts,
         season=season,
-        praise=(item_reviews @ content.praise).T.tocsr(),
-        names=content.names,
-        categories=content.categories,
+        praise=(item_reviews @ indexed.praise).T.tocsr(),
+        names=indexed.names,
+        categories=indexed.categories,
     )
 
 
-def _reviews_of(owner: np.ndarray, owners: int, activity: Activity, content: Content) -> sparse.csr_array:
+def _reviews_of(owner: np.ndarray, owners: int, activity: Activity, indexed: IndexedText) -> sparse.csr_array:
     written = activity.review >= 0
     ones = np.ones(written.sum(), np.float32)
-    shape = (owners, content.words.shape[0])
+    shape = (owners, indexed.words.shape[0])
     return sparse.csr_array((ones, (owner[written], activity.review[written])), shape)
 
 

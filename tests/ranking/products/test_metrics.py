@@ -13,7 +13,7 @@ from concepts.records import Catalogue, Corpus
 from concepts.tree import Concept, ConceptTree
 from explain.scorer import Scorer
 from ranking.products.history import Activity, Shopper
-from ranking.products.indexing import DAY, Content, build_index
+from ranking.products.indexing import DAY, IndexedText, build_index
 from ranking.products.metrics import METRICS, STATED
 from ranking.products.ranker import Reviews, measure
 
@@ -91,7 +91,9 @@ def scorer_of_biases():
 @pytest.fixture(scope="module")
 def measured():
     corpus, own = shop_corpus(), np.array([KETTLE, LAMP])
-    index = build_index(Activity.of(corpus, ([], [], [])), Content.of(corpus, CATALOGUE, (), len(TREE)), 0)
+    index = build_index(
+        Activity.of(corpus, ([], [], [])), IndexedText.of(corpus, CATALOGUE, (), len(TREE)), 0
+    )
     reviews = Reviews(scorer_of_biases(), corpus.user_records(), corpus.item_records(), np.arange(4))
     eve = Shopper(own, np.float32([1, 0.5]), np.array([DAY, 0]), own, EVE, {SPOUT: 2, SIZE: 0})
     names = [name for name in METRICS if name != STATED]
