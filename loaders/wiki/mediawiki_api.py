@@ -12,6 +12,7 @@ from urllib.parse import urlencode
 
 import httpx
 from pydantic import BaseModel, Field, ValidationError
+from tenacity import Retrying, retry_if_exception_type
 
 from basics import limits
 from basics.errors import InputError, LimitError, UnavailableError
@@ -113,10 +114,14 @@ class _Reply(BaseModel):
     more: dict[str, str | int] = Field({}, alias="continue")
 
 
-class _Busy(Exception):
+class _Busy(UnavailableError):
     def __init__(self, reason: str, retry_after: str = "") -> None:
-        super().__init__(reason)
-        self.seconds = int(retry_after) if retry_after.isdecimal() and len(retry_after) < 10 else None
+        super().__init__(f"The wiki does not answer now ({reason}). {RESUME}")
+        self.seconds = int(retry_after) if retry_after.isdecimal() and len(retry_after) < 10 else 0
+
+
+def _pause(tries: Any) -> float:
+    return tries.outcome.exception().seconds or FIRST_WAIT_SECONDS * 2 ** (tries.attempt_number - 1)
 
 
 def requests_a_minute(host: str, contact: str | None) -> float:
@@ -139,12 +144,19 @@ class Wiki:
         self.address = str(address.copy_with(userinfo=b"", query=None, fragment=None))
         self._api = address
         self._query = QUERY if hidden_categories else {**QUERY, "clshow": "!hidden"}
-        self._progress = progress
         self._site, self._article_namespaces, self._site_query = Site(), {0}, SITE_QUERY
         self.requests_a_minute = requests_a_minute(address.host, contact)
         self._next_turn = 0.0
         agent = f"whytree/{version('whytree')} ({contact or 'page recommender'}) httpx/{httpx.__version__}"
         self._client = httpx.Client(headers={"User-Agent": agent}, timeout=60)
+        self._patiently = Retrying(
+            retry=retry_if_exception_type(_Busy),
+            wait=_pause,
+            stop=lambda tries: tries.attempt_number == ATTEMPTS or _pause(tries) > limits.WIKI_WAIT_SECONDS,
+            before_sleep=lambda _: progress("Waiting for the wiki", 0, None),
+            sleep=lambda seconds: sleep(seconds),
+            reraise=True,
+        ).wraps(self._request)
 
     def close(self) -> None:
         self._client.close()
@@ -208,19 +220,6 @@ class Wiki:
 
     def _articles_among(self, pages: Iterable[_Named]) -> set[str]:
         return {page.title for page in pages if page.ns in self._article_namespaces}
-
-    def _patiently(self, parameters: Mapping[str, str | int]) -> _Reply:
-        attempt = 0
-        while True:
-            try:
-                return self._request(parameters)
-            except _Busy as busy:
-                seconds = FIRST_WAIT_SECONDS * 2**attempt if busy.seconds is None else busy.seconds
-                attempt += 1
-                if attempt == ATTEMPTS or seconds > limits.WIKI_WAIT_SECONDS:
-                    raise UnavailableError(f"{self.address} does not answer now ({busy}). {RESUME}") from busy
-                self._progress(f"Waiting for the wiki ({busy})", 0, None)
-                sleep(seconds)
 
     def _request(self, parameters: Mapping[str, str | int]) -> _Reply:
         if (early := self._next_turn - monotonic()) > 0:
