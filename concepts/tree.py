@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -58,6 +59,33 @@ class ConceptTree:
             upward.append(number)
             number = int(self.parent[number])
         return upward[::-1]
+
+    @cached_property
+    def paths(self) -> list[list[int]]:
+        return [self.path(number) for number in range(len(self))]
+
+    @cached_property
+    def id_paths(self) -> list[list[str]]:
+        return [[self.ids[number] for number in path] for path in self.paths]
+
+    @cached_property
+    def lineages(self) -> np.ndarray:
+        """[concepts, depth]: each concept and those above it, padded with -1."""
+        columns = [np.arange(len(self), dtype=np.int32)]
+        # The root is last and its parent is -1, so the padding's parent is padding too.
+        while (columns[-1] >= 0).any():
+            columns.append(self.parent[columns[-1]])
+        return np.column_stack(columns[:-1])
+
+    def apart(self, concepts: Iterable[int], most: int | None = None) -> list[int]:
+        """In their order, without any that lies above or beneath an earlier one."""
+        kept: list[int] = []
+        for concept in concepts:
+            if len(kept) == most:
+                break
+            if not any(other in self.paths[concept] or concept in self.paths[other] for other in kept):
+                kept.append(concept)
+        return kept
 
     def terms_beneath(self, number: int) -> list[str]:
         return [term for concept in self.concepts[self.first[number] : number + 1] for term in concept.terms]
