@@ -13,12 +13,13 @@ from fastapi.security import HTTPBearer
 from fastapi_offline import FastAPIOffline
 
 from api.access import Access
-from api.answer_warnings import WARNINGS_HEADER, AnswerWarnings
 from api.bookmarks import BOOKMARKS_HEADER, Bookmarks
 from api.errors import HANDLERS, ErrorBody
 from api.gate import Gate, check_right
 from api.observation import Observer
+from api.parameters import refuse_unknown
 from api.routes import health
+from api.routes.explanations import WARNINGS_HEADER
 from api.routes.page import add_page
 from api.widget import routes as widget
 from workflows.answers.readiness import warm_up
@@ -55,7 +56,8 @@ def create_app(workspace: Workspace | None = None, access: Access | None = None)
         title="whytree",
         version=version("whytree"),
         summary="Why an item suits a person, at the right level of a concept tree.",
-        description="A query parameter that a route does not take is ignored, and named in `warnings`.",
+        description="A query parameter that a route does not take is refused.",
+        dependencies=[Depends(refuse_unknown)],
         lifespan=_lifespan,
         exception_handlers=HANDLERS,
         redoc_url=None,
@@ -71,7 +73,6 @@ def create_app(workspace: Workspace | None = None, access: Access | None = None)
     app.include_router(health.router)
     app.include_router(widget.router)
     add_page(app)
-    app.add_middleware(AnswerWarnings)
     app.add_middleware(Bookmarks, workspace=workspace)
     app.add_middleware(Gate, access=access)
     if access.origins:

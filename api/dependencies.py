@@ -1,13 +1,13 @@
 """What a route can ask FastAPI for."""
 
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable
+from functools import partial
 from typing import Annotated
 
 from fastapi import Depends, Query, Request
 
 from basics import limits
-from workflows.answers.profiles import storing_for
+from workflows.answers.profiles import check_user
 from workflows.workspace.workspace import Workspace
 
 READS = "reads"
@@ -38,21 +38,11 @@ StatedWishes = Annotated[
 ]
 
 
-async def _storing(
+async def _user_check(
     request: Request,
-    new_user: Annotated[
-        bool | None,
-        Query(
-            description="False refuses an unknown user, and true makes one. Unset, it is made with a warning."
-        ),
-    ] = None,
-) -> Callable[[str], AbstractContextManager[None]]:
-    @contextmanager
-    def storing(user: str) -> Iterator[None]:
-        with storing_for(request.app.state.workspace, user, new_user) as request.state.warnings:
-            yield
-
-    return storing
+    new_user: Annotated[bool, Query(description="Make the user if there is none with this id.")] = False,
+) -> Callable[[str], None]:
+    return partial(check_user, request.app.state.workspace, new_user=new_user)
 
 
-StoringFor = Annotated[Callable[[str], AbstractContextManager[None]], Depends(_storing)]
+UserCheck = Annotated[Callable[[str], None], Depends(_user_check)]

@@ -1,8 +1,10 @@
 """`/v1/explanations` and `/v1/wording`."""
 
+import json
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Query, Response
+from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ConfigDict, Field
 
 from api.dependencies import READS, CurrentWorkspace, OptionalQueryId, QueryId, StatedInterests, StatedWishes
@@ -15,6 +17,8 @@ from workflows.answers.shapes import Explanation
 from workflows.answers.shop_wording import read_wording, store_wording
 
 router = APIRouter()
+
+WARNINGS_HEADER = "Whytree-Warnings"
 HOW_SPECIFIC = "0 favours what is most often praised; more favours rarer concepts, which say more."
 
 
@@ -64,16 +68,19 @@ def explanation(
     return Response(answer.model_dump_json(), media_type="application/json")
 
 
-@router.post("/v1/explanations", tags=[READS])
-def explanations(workspace: CurrentWorkspace, batch: Batch, request: Request) -> list[Explanation]:
+@router.post("/v1/explanations", tags=[READS], response_model=list[Explanation])
+def explanations(workspace: CurrentWorkspace, batch: Batch) -> list[Explanation] | Response:
     """An answer for each pair, in order: a page of products in one request."""
     pairs = [(pair.user, pair.item) for pair in batch.pairs]
-    if batch.skip_unknown:
-        pairs, request.state.warnings = without_unknown_items(workspace, pairs)
+    pairs, warnings = without_unknown_items(workspace, pairs) if batch.skip_unknown else (pairs, [])
     options = ExplainOptions(
         batch.top, batch.quotes, batch.interests, wishes=batch.wishes, specificity=batch.specificity
     )
-    return list(explain_pairs(workspace, pairs, options))
+    answers = list(explain_pairs(workspace, pairs, options))
+    if not warnings:
+        return answers
+    warned = [answer.model_dump(mode="json") | {"warnings": warnings} for answer in answers]
+    return JSONResponse(warned, headers={WARNINGS_HEADER: json.dumps(warnings)})
 
 
 @router.get("/v1/wording")

@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict
 
-from api.dependencies import CurrentWorkspace, QueryId, StoringFor
+from api.dependencies import CurrentWorkspace, QueryId, UserCheck
 from graph.queries.feedback import Kind
 from workflows.answers.lists import feedback as workflow
 from workflows.answers.lists.feedback import Feedback, GivenFeedback, UserWeights
@@ -23,11 +23,11 @@ class WeightChanges(BaseModel):
 
 @router.post("/v1/feedback")
 def give_feedback(
-    workspace: CurrentWorkspace, storing_for: StoringFor, feedback: Feedback, preset: str = "default"
+    workspace: CurrentWorkspace, check_user: UserCheck, feedback: Feedback, preset: str = "default"
 ) -> UserWeights:
     """Store verdicts with the list that was shown, and return the weights that follow from the preset."""
-    with storing_for(feedback.user):
-        return workflow.give_feedback(workspace, feedback, preset)
+    check_user(feedback.user)
+    return workflow.give_feedback(workspace, feedback, preset)
 
 
 @router.get("/v1/feedback")
@@ -48,24 +48,24 @@ def weights(
 
 @router.post("/v1/weights")
 def set_weights(
-    workspace: CurrentWorkspace, storing_for: StoringFor, changes: WeightChanges, preset: str = "default"
+    workspace: CurrentWorkspace, check_user: UserCheck, changes: WeightChanges, preset: str = "default"
 ) -> UserWeights:
     """Fix some of a user's weights, under every preset, until they are reset."""
-    with storing_for(changes.user):
-        return workflow.set_weights(workspace, changes.user, changes.kind, changes.weights, preset)
+    check_user(changes.user)
+    return workflow.set_weights(workspace, changes.user, changes.kind, changes.weights, preset)
 
 
 @router.put("/v1/weights/kept")
 def keep_settings(
     workspace: CurrentWorkspace,
-    storing_for: StoringFor,
+    check_user: UserCheck,
     settings: ListSettings,
     user: QueryId,
     kind: Kind = "products",
 ) -> UserWeights:
     """Rank the user's lists that name no preset by these settings. With no preset, they add to those kept."""
-    with storing_for(user):
-        return workflow.keep_settings(workspace, user, kind, settings)
+    check_user(user)
+    return workflow.keep_settings(workspace, user, kind, settings)
 
 
 @router.delete("/v1/weights")

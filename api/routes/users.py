@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict, Field
 
-from api.dependencies import CurrentWorkspace, OptionalQueryId, QueryId, StoringFor
+from api.dependencies import CurrentWorkspace, OptionalQueryId, QueryId, UserCheck
 from basics import limits
 from workflows.answers import profiles
 from workflows.answers.profiles import Profile, StoredInterests
@@ -31,11 +31,11 @@ def profile(workspace: CurrentWorkspace, user: OptionalQueryId = None) -> Profil
 
 @router.post("/v1/interests")
 def set_interests(
-    workspace: CurrentWorkspace, storing_for: StoringFor, changes: InterestChanges
+    workspace: CurrentWorkspace, check_user: UserCheck, changes: InterestChanges
 ) -> StoredInterests:
     """Store that a user cares more, less or not at all for some concepts. Their other settings stay."""
-    with storing_for(changes.user):
-        return profiles.set_interests(workspace, changes.user, changes.interests)
+    check_user(changes.user)
+    return profiles.set_interests(workspace, changes.user, changes.interests)
 
 
 @router.delete("/v1/users")

@@ -104,7 +104,7 @@ def test_feedback_on_pages_shapes_that_users_lists(shop, cli):
     asked = {"page": "Apple", "preset": "paper-final", "top": 100}
     shown = ids(shop.get("similar", **asked))
     verdicts = "--down", shown[0], "--up", shown[-1], "--corpus", "apple", "--preset", "paper-final"
-    (weights,) = cli("feedback", "--user", "reader", "--pages", *verdicts, "--json").objects
+    (weights,) = cli("feedback", "--user", "reader", "--new-user", "--pages", *verdicts, "--json").objects
     answer = shop.get("similar", user="reader", **asked)
     assert set(ids(answer)) == set(shown[1:]) and answer["personal"]
     assert answer["weights"] == weights["weights"] != weights["preset_weights"]
@@ -115,7 +115,7 @@ def test_feedback_on_pages_shapes_that_users_lists(shop, cli):
 
 def test_feedback_goes_with_its_user(shop):
     item = shop.listed()[0]
-    shop.post("feedback", {"user": "leaver", "down": [item]})
+    shop.post("feedback", {"user": "leaver", "down": [item]}, new_user=True)
     shop.delete("users", user="leaver")
     assert not shop.workspace.graph.read("MATCH (f:Feedback) WHERE NOT ()-[:GAVE]->(f) RETURN f")
     assert shop.listed(user="leaver")[0] == item
@@ -129,18 +129,24 @@ def test_feedback_goes_with_its_user(shop):
         ("interests", {"interests": {"wine": 0}}),
     ],
 )
-def test_an_unknown_user_is_refused_or_expected_or_else_made_with_a_warning(shop, path, body):
-    slip, newcomer = {"user": f"dinner-{path}"} | body, {"user": f"new-{path}"} | body
-    assert shop.client.post(f"/v1/{path}?new_user=false", json=slip).status_code == 404
-    assert not shop.get("weights", user=slip["user"])["known"]
-    assert "Made the new user" in shop.post(path, slip)["warnings"][0]
-    assert "warnings" not in shop.post(path, slip) | shop.post(path, newcomer, new_user=True)
+def test_an_unknown_user_is_refused_unless_asked_for(shop, path, body):
+    body = {"user": f"dinner-{path}"} | body
+    assert shop.client.post(f"/v1/{path}", json=body).status_code == 404
+    assert not shop.get("weights", user=body["user"])["known"]
+    assert shop.post(path, body, new_user=True) == shop.post(path, body)
 
 
-def test_a_command_refuses_or_warns_of_an_unknown_user_too(shop, cli):
-    assert "no user 'slip'" in cli("interests", "--user", "slip", "wine=off", "--known-user").error
-    assert not cli("weights", "--user", "slip").stderr
-    assert "Made the new user" in cli("weights", "--user", "slip", "--set", "approval=2").stderr
+def test_kept_settings_and_commands_refuse_an_unknown_user_too(shop, cli):
+    assert shop.client.put("/v1/weights/kept?user=slip", json={"diversity": 0.5}).status_code == 404
+    for storing in (
+        "interests wine=off",
+        "weights --set approval=2",
+        "weights --keep",
+        "feedback --pages --up Apple",
+    ):
+        assert "no user 'slip'" in cli(*storing.split(), "--user", "slip").error
+        cli(storing.split()[0], "--user", "slip").check()  # looking stores nothing
+    assert cli("weights", "--user", "slip", "--set", "approval=2", "--new-user", "--json").object["known"]
 
 
 @pytest.mark.parametrize(
@@ -155,6 +161,6 @@ def test_a_command_refuses_or_warns_of_an_unknown_user_too(shop, cli):
     ],
 )
 def test_a_mistake_is_refused_and_stores_nothing(shop, path, body, message):
-    response = shop.client.post(f"/v1/{path}", json={"user": "clumsy", **body})
+    response = shop.client.post(f"/v1/{path}?new_user=true", json={"user": "clumsy", **body})
     assert 400 <= response.status_code < 500 and message in response.text
     assert not shop.workspace.graph.read("MATCH (user:User {id: 'clumsy'}) RETURN user")

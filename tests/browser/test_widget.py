@@ -46,7 +46,9 @@ def shop_page(whytree):
 
 def test_one_tag_shows_hostile_reviews_as_text_and_only_with_a_good_token(own_demo, api, page):
     store_reviews(own_demo.graph, [hostile_review(*each) for each in enumerate(HOSTILE)])
-    api.post("/v1/interests", json={"user": "zoë", "interests": {"shrimp": 4}}).raise_for_status()
+    api.post(
+        "/v1/interests?new_user=true", json={"user": "zoë", "interests": {"shrimp": 4}}
+    ).raise_for_status()
     app = create_app(own_demo, Access(write_keys=("w" * 16,), widget_secrets=(SECRET,)))
     with serving(app, lifespan="off") as whytree, serving(shop_page(whytree)) as shop:
         with page.expect_response("**/widget/answer") as answer:

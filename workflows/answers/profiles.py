@@ -1,8 +1,7 @@
 """A user's interests over the tree (the paper's Figure 1), and the user's own say in them."""
 
 import json
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 
 import numpy as np
 from pydantic import BaseModel, Field
@@ -11,7 +10,7 @@ from basics.errors import NotFoundError
 from explain.balance import reviews_raising
 from graph.queries.users import change_interests, known_users
 from workflows.answers.records import checked_ids, checked_interests, heir_of, inherited, read_users
-from workflows.workspace.conventions import stored_user_ids, user_id_for_writing
+from workflows.workspace.conventions import user_id_for_writing
 from workflows.workspace.workspace import Workspace
 
 
@@ -93,21 +92,12 @@ def set_interests(workspace: Workspace, user: str, changes: Mapping[str, float])
     return StoredInterests(user=user, interests=inherited(model, held))
 
 
-@contextmanager
-def storing_for(workspace: Workspace, user: str, new_user: bool | None) -> Iterator[list[str]]:
-    """Storing anything makes a user, and an unknown id is often mistyped. At the end the list warns of that.
-
-    `new_user` true expects it, and false refuses it.
-    """
-
-    def is_known() -> bool:
-        return bool(known_users(workspace.graph, stored_user_ids(workspace, checked_ids([user]))))
-
-    is_stranger, warnings = not new_user and not is_known(), list[str]()
-    if is_stranger and new_user is not None:
-        raise NotFoundError(f"There is no user {user!r}. Check the spelling, or make one with `new_user`.")
-    yield warnings
-    if is_stranger and is_known():
-        warnings.append(
-            f"Made the new user {user!r}. If that is a slip, `whytree delete user` takes it back."
+def check_user(workspace: Workspace, user: str, new_user: bool) -> None:
+    """Before anything is stored, which would make the user: an unknown id is most often mistyped."""
+    if not new_user and not known_users(
+        workspace.graph, [user_id_for_writing(workspace, checked_ids([user])[0])]
+    ):
+        raise NotFoundError(
+            f"There is no user {user!r}, so nothing was stored. Check the spelling, or make one with "
+            "`new_user=true` (`--new-user`)."
         )

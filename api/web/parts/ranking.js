@@ -16,7 +16,7 @@ function judge(state, verdict, entry) {
   const { own, kind, top } = state;
   const about = { user: own.user, kind, shown: top?.items.map((each) => each.id), corpus: top?.corpus };
   const undo = verdict === "undo" ? null : () => judge(state, "undo", entry);
-  return store(["POST", "feedback", { preset: top?.preset }, { ...about, [verdict]: [entry.id] }], `${SAID[verdict]} ${entry.name ?? entry.id}.`, { undo });
+  return store(["POST", "feedback", { preset: top?.preset, new_user: !own.known }, { ...about, [verdict]: [entry.id] }], `${SAID[verdict]} ${entry.name ?? entry.id}.`, { undo });
 }
 
 function thumbs(state, entry) {

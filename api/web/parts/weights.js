@@ -24,7 +24,7 @@ function keeping({ params, kind, own, styles }) {
   const whose = { user: own.user, kind };
   const settings = { weights: changedWeights(params), ...Object.fromEntries(["preset", "normalisation", "diversity"].map((name) => [name, params.get(name)])) };
   const next = () => change({ ...UNCHANGED, preset: null });
-  const keep = () => store(["PUT", "weights/kept", whose, settings], `Kept for ${own.user}.`, { next });
+  const keep = () => store(["PUT", "weights/kept", { ...whose, new_user: !own.known }, settings], `Kept for ${own.user}.`, { next });
   const forget = () => store(["DELETE", "weights", whose], `Forgot the weights of ${own.user}.`, { next });
   const fixedOnes = Object.keys(own.set).map((name) => styles.get(name)?.label ?? name);
   return html`<button class="small" @click=${keep}>${icon("pin")}Keep for this user</button>

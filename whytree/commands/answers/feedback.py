@@ -6,8 +6,8 @@ import typer
 
 from basics.errors import InputError
 from whytree.commands.answers.product_options import Cart, Diversity, Normalisation, checked
-from whytree.commands.answers.users import NewUser, workspace_for
-from whytree.terminal import JsonFlag, print_json, print_table, say
+from whytree.commands.answers.users import NewUser
+from whytree.terminal import JsonFlag, open_workspace, print_json, print_table, say
 
 if TYPE_CHECKING:
     from graph.queries.feedback import Kind
@@ -37,15 +37,17 @@ def feedback(
     cart: Cart = None,
     pages: Pages = False,
     preset: Preset = "default",
-    new_user: NewUser = None,
+    new_user: NewUser = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Store a user's thumbs up or down, from which their weights are learned. With none, list them."""
     from workflows.answers.lists.feedback import Feedback, give_feedback, given_feedback
+    from workflows.answers.profiles import check_user
 
     kind: Kind = "pages" if pages else "products"
-    with workspace_for(user, new_user) as workspace:
+    with open_workspace() as workspace:
         if up or down or undo:
+            check_user(workspace, user, new_user)
             about = {"user": user, "kind": kind, "shown": shown, "corpus": corpus, "cart": cart}
             given = checked(Feedback, up=up, down=down, undo=undo, **about)
             _print_weights(give_feedback(workspace, given, preset), as_json)
@@ -73,20 +75,23 @@ def weights(
     diversity: Diversity = None,
     pages: Pages = False,
     preset: Preset = "default",
-    new_user: NewUser = None,
+    new_user: NewUser = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Show, set or reset a user's weights."""
     from workflows.answers.lists.feedback import keep_settings, reset_weights, set_weights, user_weights
     from workflows.answers.lists.preferences import ListSettings
     from workflows.answers.lists.rankings import parse_weights
+    from workflows.answers.profiles import check_user
 
     if reset and (settings or keep):
         raise InputError(f"Give {'--set' if settings else '--keep'} or --reset, but not both.")
     if not keep and (normalisation or diversity is not None):
         raise InputError("--normalisation and --diversity are only stored with --keep. Add it.")
     kind: Kind = "pages" if pages else "products"
-    with workspace_for(user, new_user) as workspace:
+    with open_workspace() as workspace:
+        if keep or settings:
+            check_user(workspace, user, new_user)
         if keep:
             given = {"preset": preset, "normalisation": normalisation, "diversity": diversity}
             kept = checked(ListSettings, weights=parse_weights(settings or []), **given)

@@ -1,16 +1,11 @@
 """`profile`, `interests` and `delete`."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
-from whytree.terminal import JsonFlag, note, open_workspace, print_json, print_table, say
-
-if TYPE_CHECKING:
-    from workflows.workspace.workspace import Workspace
+from whytree.terminal import JsonFlag, open_workspace, print_json, print_table, say
 
 app = typer.Typer()
 delete = typer.Typer(
@@ -20,21 +15,8 @@ app.add_typer(delete, name="delete")
 
 BAR = 12
 NewUser = Annotated[
-    bool | None,
-    Option(
-        "--new-user/--known-user", help="Make or refuse an unknown user. With neither, make one and warn."
-    ),
+    bool, Option("--new-user/--known-user", help="Make the user if there is none with this id.")
 ]
-
-
-@contextmanager
-def workspace_for(user: str, new_user: bool | None) -> "Iterator[Workspace]":
-    from workflows.answers.profiles import storing_for
-
-    with open_workspace() as workspace, storing_for(workspace, user, new_user) as warnings:
-        yield workspace
-    for warning in warnings:
-        note(f"Warning: {warning}")
 
 
 @app.command()
@@ -73,14 +55,16 @@ def profile(user: Annotated[str | None, Option()] = None, as_json: JsonFlag = Fa
 def interests(
     user: Annotated[str, Option()],
     settings: Annotated[list[str] | None, Argument(metavar="[CONCEPT=up|down|off|usual]...")] = None,
-    new_user: NewUser = None,
+    new_user: NewUser = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Store that a user cares more, less or not at all for a concept. `usual` undoes it."""
     from workflows.answers import profiles
     from workflows.answers.records import parse_interests
 
-    with workspace_for(user, new_user) as workspace:
+    with open_workspace() as workspace:
+        if settings:
+            profiles.check_user(workspace, user, new_user)
         stored = profiles.set_interests(workspace, user, parse_interests(settings or []))
     if as_json:
         print_json([stored])

@@ -2,30 +2,29 @@ import json
 
 import pytest
 
-QUESTION = "/v1/explanations?item=imaginary-harbour"
 
-
-def test_an_unknown_parameter_is_named_and_changes_nothing_else(demo, api):
-    plain, answer = api.get(QUESTION).json(), api.get(f"{QUESTION}&since=2024&tpo=1&tpo=2").json()
-    (warning,) = answer.pop("warnings")
-    assert warning.startswith("Ignored 'since', 'tpo' in the query") and "top, user" in warning
-    assert answer == plain
-
-
-def test_no_route_warns_of_its_own_parameters_and_each_warns_of_another(demo, api):
+def test_each_route_takes_its_own_parameters_and_refuses_another(running_workspace, api):
     for path, methods in api.get("/openapi.json").json()["paths"].items():
         for method, operation in methods.items():
             own = {each["name"]: "" for each in operation.get("parameters", []) if each["in"] == "query"}
             reply = api.request(method, path, params=own | {"typo": "1"})
-            (warning,) = json.loads(reply.headers["whytree-warnings"])
-            assert warning.startswith("Ignored 'typo' in the query"), path
+            assert reply.status_code == 422 and "no query parameter 'typo'" in reply.text, path
+    assert api.post("/widget/answer?typo=1").status_code == 422
+    assert api.get("/widget/whytree.js?v=2").status_code == api.get("/?from=mail").status_code == 200
 
 
-@pytest.mark.parametrize("query", ["é%0D%0A=1", "&".join(f"{n}{'x' * 99}=1" for n in range(100))], ids=len)
-def test_each_entry_of_a_list_has_a_short_warning(demo, api, query):
-    reply = api.get(f"/v1/search?q=harb&{query}")
-    (warning,) = json.loads(reply.headers["whytree-warnings"])
-    assert {tuple(entry["warnings"]) for entry in reply.json()} == {(warning,)} and len(warning) < 400
+@pytest.mark.parametrize(
+    ("query", "said"),
+    [
+        ("catgory=toys", "Did you mean 'category'?"),
+        ("USER=ann", "Did you mean 'user'?"),
+        ("é%0D%0A=1", "This route takes: "),
+        ("x" * 9999, "x" * 40 + "'."),
+    ],
+    ids=range(4),
+)
+def test_the_refusal_says_what_would_do(api, query, said):
+    assert said in api.get(f"/v1/recommendations?{query}").json()["error"]["message"]
 
 
 def test_a_batch_can_leave_out_unknown_items_and_names_them(demo, api, cli, write):
