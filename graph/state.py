@@ -17,6 +17,13 @@ def read_state(database: Database, key: str) -> str | None:
     return found[0][0] if found else None
 
 
+def read_states(database: Database, *keys: str) -> list[str | None]:
+    """In one round trip."""
+    query = "UNWIND $keys AS key MATCH (state:WhytreeState {id: key}) RETURN key, state.value"
+    found = dict(map(tuple, database.read(query, keys=keys)))
+    return [found.get(key) for key in keys]
+
+
 def write_state(target: Database | Transaction, key: str, text: str | None) -> None:
     run = target.write if isinstance(target, Database) else target.run
     run("MERGE (state:WhytreeState {id: $key}) SET state.value = $text", key=key, text=text)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from basics.progress import Progress, silent
 from graph.connection import BATCH_ROWS, Database, Transaction, batches
 from graph.queries.deletions import deletion_times, predates
-from graph.queries.reviews import take_turn
+from graph.queries.locks import lock
 
 PATH_SEPARATOR = " > "
 
@@ -61,7 +61,7 @@ def store_aliases(database: Database, aliases: Mapping[str, str]) -> None:
 
 def write_aliases(transaction: Transaction, aliases: Mapping[str, str]) -> None:
     """Each of an item's other ids, such as a variant's or a SKU, with the item's own."""
-    take_turn(transaction)
+    lock(transaction, items=aliases.values())
     transaction.run(
         """UNWIND $rows AS row MATCH (item:Item {id: row[1]})
            MERGE (alias:ItemAlias {id: row[0]})
@@ -90,7 +90,7 @@ def store_purchases(
 
 
 def write_items(transaction: Transaction, items: Sequence[ItemRow]) -> None:
-    take_turn(transaction)
+    lock(transaction, items=(item.id for item in items))
     _merge_categories(transaction, {tuple(path) for item in items for path in item.categories})
     transaction.run(
         """UNWIND $rows AS row
@@ -135,7 +135,7 @@ def _merge_categories(transaction: Transaction, paths: Iterable[Sequence[str]]) 
 
 
 def _write_purchases(transaction: Transaction, purchases: Sequence[Purchase], received: int | None) -> int:
-    take_turn(transaction)
+    lock(transaction, (each.item for each in purchases), (each.user for each in purchases))
     deleted = deletion_times(transaction, "user", (each.user for each in purchases))
     kept = [
         each

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal, LiteralString, NamedTuple
 
 from graph.connection import BATCH_ROWS, Database, Transaction, batches
-from graph.queries.reviews import fingerprint, take_turn
+from graph.queries.locks import lock
+from graph.queries.reviews import fingerprint
 
 Kind = Literal["products", "pages"]
 LABELS: dict[Kind, LiteralString] = {"products": "Item", "pages": "Page"}
@@ -39,7 +40,7 @@ def store_thumbs(
     ]
 
     def work(transaction: Transaction) -> None:
-        take_turn(transaction)
+        lock(transaction, users=[user])
         transaction.run(
             """MATCH (:User {id: $user})-[:GAVE]->(old:Feedback {kind: $kind})
                WHERE old.target IN $withdrawn OR any(
@@ -96,7 +97,7 @@ def keep_settings(database: Database, user: str, kind: Kind, settings: Mapping[s
 
 def _change(database: Database, user: str, key: str, changes: Mapping[str, Any]) -> None:
     def work(transaction: Transaction) -> None:
-        take_turn(transaction)
+        lock(transaction, users=[user])
         ((text,),) = transaction.run("MERGE (user:User {id: $user}) RETURN user.weights", user=user)
         stored = json.loads(text or "{}")
         _write_weights(transaction, user, stored | {key: {**stored.get(key, {}), **changes}})
@@ -108,7 +109,7 @@ def forget_weights(database: Database, user: str, kind: Kind) -> None:
     """The thumbs stay, and so do the rejections, but they teach nothing any more."""
 
     def work(transaction: Transaction) -> None:
-        take_turn(transaction)
+        lock(transaction, users=[user])
         for (text,) in transaction.run(
             """MATCH (user:User {id: $user})
                CALL (user) { MATCH (user)-[:GAVE]->(each:Feedback {kind: $kind}) REMOVE each.values }

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from graph.connection import Database, Transaction
-from graph.queries.misreadings import Mark, Misread, write_misread
-from graph.queries.reviews import ReviewRow, rewrite_mentions, take_turn
+from graph.queries.locks import lock
+from graph.queries.misreadings import Mark, Misread
+from graph.queries.reviews import ReviewRow, rewrite_mentions
 
 T = TypeVar("T")
 
@@ -24,7 +25,8 @@ def change_marks(database: Database, key: str, change: Callable[[ReviewRow, list
     """
 
     def work(transaction: Transaction) -> T | None:
-        take_turn(transaction)
+        about = "MATCH (:Review {key: $key})-[:ABOUT]->(item) RETURN item.id"
+        lock(transaction, items=transaction.run(about, key=key).value())
         found = transaction.run(
             """MATCH (user:User)-[:WROTE]->(review:Review {key: $key})-[:ABOUT]->(item:Item)
                RETURN review.misread,
@@ -42,8 +44,7 @@ def change_marks(database: Database, key: str, change: Callable[[ReviewRow, list
             [*map(tuple, mentions), *misread.held], key=lambda each: (each[2].get("start", -1), each[0])
         )
         result = change(row, misread.marks)
-        write_misread(transaction, {key: misread})
-        rewrite_mentions(transaction, [row])
+        rewrite_mentions(transaction, [row], [misread])
         return result
 
     return database.transaction(work)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
-from graph.connection import Database, Transaction
+from graph.connection import Database
 
 Mention = tuple[str, str, dict[str, Any]]
 """Its term, its form as written, and its properties."""
@@ -54,24 +54,6 @@ class Misread:
         """Keep those that are marked in place of what was held, and return the rest."""
         self.held = [each for each in mentions if any(mark.covers(each) for mark in self.marks)]
         return [each for each in mentions if each not in self.held]
-
-
-def read_misread(transaction: Transaction, texts: dict[str, str]) -> dict[str, Misread]:
-    """By review key, for those that have marks and still have this text."""
-    found = transaction.run(
-        """UNWIND $keys AS key MATCH (review:Review {key: key}) WHERE review.corrected IS NOT NULL
-           RETURN key, coalesce(review.text, ''), review.misread""",
-        keys=list(texts),
-    )
-    return {key: Misread.from_json(misread) for key, text, misread in found if text == texts[key]}
-
-
-def write_misread(transaction: Transaction, by_review: dict[str, Misread]) -> None:
-    if by_review:
-        transaction.run(
-            "UNWIND $rows AS row MATCH (review:Review {key: row[0]}) SET review += row[1]",
-            rows=[[key, own.properties()] for key, own in by_review.items()],
-        )
 
 
 def all_marks(database: Database, item: str | None) -> list[tuple[str, str, Mark]]:

@@ -7,7 +7,8 @@ from typing import LiteralString
 
 from graph.connection import Database, Transaction
 from graph.queries.deletions import Subject, remember_deletion
-from graph.queries.reviews import mark_changed, take_turn
+from graph.queries.locks import lock
+from graph.queries.reviews import mark_changed
 
 
 def has_users(database: Database) -> bool:
@@ -22,7 +23,7 @@ def change_interests(database: Database, user: str, changes: dict[str, float]) -
     """Store emphases by concept, and return all that hold. An emphasis of 1 undoes the stored one."""
 
     def work(transaction: Transaction) -> dict[str, float]:
-        take_turn(transaction)
+        lock(transaction, users=[user])
         ((text,),) = transaction.run("MERGE (user:User {id: $user}) RETURN user.interests", user=user)
         merged = json.loads(text or "{}") | changes
         kept = {concept: emphasis for concept, emphasis in sorted(merged.items()) if emphasis != 1}
@@ -67,7 +68,11 @@ def _delete(database: Database, query: LiteralString, subject: Subject, id: str)
 
     def work(transaction: Transaction) -> None:
         nonlocal deleted
-        take_turn(transaction)
+        touched = """MATCH (user:User)-[:WROTE]->(review:Review {key: $id})-[:ABOUT]->(item)
+            RETURN item.id, user.id
+            UNION MATCH (user:User {id: $id})-[:WROTE]->()-[:ABOUT]->(item) RETURN item.id, user.id"""
+        pairs = transaction.run(touched, id=id).values()
+        lock(transaction, (item for item, _ in pairs), (id, *(user for _, user in pairs)))
         for reviews, times, items in transaction.run(query, id=id).values():
             mark_changed(transaction, items)
             # A local time that was read as UTC can lie hours ahead.

@@ -17,7 +17,8 @@ from graph.queries.catalogue import (
     store_items,
     store_purchases,
 )
-from graph.queries.reviews import Outcome, drop_unused_terms
+from graph.queries.identity import Outcome
+from graph.queries.reviews import drop_unused_terms
 from graph.state import read_state
 from workflows.jobs.load_inputs import Inputs, LoadRequest, read_inputs
 from workflows.jobs.review_loading import ReviewLoader

@@ -14,8 +14,9 @@ from concepts.reading.corpus import read_all
 from concepts.reading.miner import Features, Miner, mine_corpus
 from concepts.reading.reader import ReaderName, Reading, reader_named
 from graph.connection import Database, write_ahead
-from graph.queries import reviews as stored
-from graph.queries.reviews import Outcome, ReviewRow, fingerprint, review_key
+from graph.queries import review_texts as stored
+from graph.queries.identity import Outcome, ReviewRow, fingerprint, review_key
+from graph.queries.reviews import judge, replace_mentions, store_reviews
 from workflows.jobs.review_rows import borrow_quotes, in_batches, with_mined, with_supplied
 from workflows.workspace.stored_miner import OUTDATED, MinerSummary, store_miner, stored_miner
 
@@ -109,7 +110,7 @@ class ReviewLoader:
     def _changed(self, rows: list[ReviewRow]) -> tuple[list[ReviewRow], list[ReviewRow]]:
         """The rows to write, item by item so that an item's reviews lie together, and the outdated ones."""
         changed, outdated = [], []
-        for row, (outcome, _) in zip(rows, stored.judge(self.database, rows), strict=True):
+        for row, (outcome, _) in zip(rows, judge(self.database, rows), strict=True):
             if outcome in ("new", "replaced"):
                 changed.append(row)
                 continue
@@ -139,13 +140,13 @@ class ReviewLoader:
 
     def _store(self, rows: Iterable[ReviewRow], total: int) -> None:
         def write(batch: list[ReviewRow]) -> None:
-            self.outcomes.update(stored.store_reviews(self.database, batch))
+            self.outcomes.update(store_reviews(self.database, batch))
 
         self._write(write, rows, "Writing reviews", total)
 
     def _replace(self, rows: Iterable[ReviewRow], total: int | None = None) -> None:
         def write(batch: list[ReviewRow]) -> None:
-            stored.replace_mentions(self.database, batch)
+            replace_mentions(self.database, batch)
             self.remined += len(batch)
 
         self._write(write, rows, "Renewing mentions", total)
