@@ -23,13 +23,10 @@ class Node(NamedTuple):
 
 
 def read_nodes(database: Database) -> Iterator[Node]:
-    """Each node with its outgoing links. Its first label is whytree's; an analyst may have added more.
-
-    Items' totals and sides are left out, since they might not fit reviews that were read at another moment.
-    """
+    """Each node with its outgoing links. Its first label is whytree's; an analyst may have added more."""
     for label in dict.fromkeys((*READ_FIRST, *COPIED)):
         for _, others, properties, links in database.stream(
-            f"""MATCH (node:{label}) WHERE NOT node:ItemTotals|ItemSides
+            f"""MATCH (node:{label})
                 RETURN node.{COPIED[label]},
                   [label IN labels(node) WHERE label <> '{label}'], properties(node),
                   COLLECT {{

@@ -57,10 +57,6 @@ class ModelConfig(BaseModel):
     folds: int = Field(10, ge=2, le=100)
     examples: int = Field(400_000, ge=100, le=10**9)
 
-    # These have no effect, and are taken because earlier files and models hold them.
-    reason_weight: float = Field(100.0, ge=0, le=1e6)
-    reason_epochs: int = Field(12, ge=0, le=1000)
-
     @property
     def reads_counts(self) -> bool:
         """Whether answers come from the mention counts. The paper reads embeddings by id instead."""

@@ -10,7 +10,6 @@ import numpy as np
 
 from concepts.records import Tallies
 from concepts.tree import ConceptTree
-from model import first_format
 from model.config import ModelConfig
 from model.kernels import kernel
 from model.subtrees import (
@@ -42,7 +41,7 @@ class Encoder:
     def __init__(
         self, kind: str, tree: ConceptTree, config: ModelConfig, arrays: dict[str, np.ndarray]
     ) -> None:
-        self.tree, self.config, self.of_items, self._arrays = tree, config, kind == "item", arrays
+        self.tree, self.config, self.of_items = tree, config, kind == "item"
         self.views = view_count(tree)
         self.weights = _equal_attention(tree) | {
             name.removeprefix(f"{kind}."): arrays[name] for name in arrays if name.startswith(f"{kind}.")
@@ -54,7 +53,7 @@ class Encoder:
     def encode(self, number: np.ndarray, tallies: Tallies, reviews: np.ndarray) -> Encoding:
         config, weights = self.config, self.weights
         subtrees = touched_subtrees(tallies, self.tree, with_siblings=not config.reads_counts)
-        own, is_first_format = subtrees.own, config.reads_counts and "projection" in weights
+        own = subtrees.own
         value = observed(own[:, MENTIONS], own[:, PRAISED] - own[:, CRITICISED], self.of_items)
         signals = np.column_stack([value, value > 0])
         factors = np.zeros((len(number), self.views, 0), np.float32)
@@ -62,14 +61,9 @@ class Encoder:
         if not config.reads_counts:
             factors = weights["factors"][number]
             context = (_joined(factors) @ weights["from_context"])[subtrees.rows()]
-        elif is_first_format:
-            evidence = first_format.evidence(number, subtrees, reviews, self.of_items, config, self._arrays)
-            context = evidence @ weights["from_context"]
         values, attention, total_mass = _propagate(
             subtrees.concept, subtrees.parent, signals, context, config.propagation, *self._attention
         )
-        if is_first_format:
-            factors = first_format.factors(subtrees, values, self.tree, weights["projection"])
         to_views = _joined(factors) @ weights["to_views"]
         return Encoding(number, subtrees, values, attention, total_mass, factors, to_views)
 

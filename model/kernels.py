@@ -6,13 +6,20 @@ times as long to compile, and its fallback threading layer aborts when two serve
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from contextlib import suppress
+from typing import Any, TypeVar
 
 import numba
 
+Function = TypeVar("Function", bound=Callable[..., Any])
 Result = TypeVar("Result")
 
-kernel = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract", "nsz"})
+
+def kernel(function: Function) -> Function:
+    compiled = numba.njit(function, nogil=True, error_model="numpy", fastmath={"reassoc", "contract", "nsz"})
+    with suppress(RuntimeError):  # with no folder to write to, each process compiles for itself
+        compiled.enable_caching()
+    return compiled
 
 
 def in_chunks(work: Callable[[slice], Result], count: int, size: int = 2048) -> list[Result]:

@@ -16,7 +16,7 @@ class Shop:
         reset(workspace)
         self.workspace, self.sample = workspace, generate_sample(diners=120)
         self.sample.write(folder)
-        (folder / "quick.toml").write_text("epochs = 1\nreason_epochs = 1\n")
+        (folder / "quick.toml").write_text("epochs = 1\n")
         files = {"items": folder / "items.jsonl", "taxonomy": folder / "taxonomy.tsv"}
         load(workspace, LoadRequest(folder / "reviews.csv", reader="quick", **files))
         train(workspace, TrainOptions(config=str(folder / "quick.toml")))

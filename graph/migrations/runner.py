@@ -3,7 +3,15 @@
 from importlib import import_module
 
 from graph import schema
+from graph.connection import Database
 from graph.migrations import STEPS, Stored
+
+
+def drop_caches(database: Database) -> None:
+    """Format 2 kept counts in the graph. They go before its backup is written, since it can do without."""
+    database.write_in_steps(
+        "MATCH (cache:ItemTotals|ItemSides) CALL (cache) { DELETE cache } IN TRANSACTIONS OF 200 ROWS"
+    )
 
 
 def migrate(stored: Stored, marker: schema.Marker) -> None:

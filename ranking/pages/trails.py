@@ -8,10 +8,10 @@ link to each other, little is left to find between them.
 from dataclasses import dataclass
 from itertools import pairwise, permutations
 
-import numba
 import numpy as np
 from scipy import sparse
 
+from model.kernels import kernel
 from ranking.pages.walks import rows_to_shares
 
 # The odds of a click: how alike the pages' neighbourhoods are, times the target's prominence, times these.
@@ -139,7 +139,7 @@ def _cosines(vectors: sparse.csr_array, left: np.ndarray, right: np.ndarray) -> 
     )
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel
 def _row_products(
     starts: np.ndarray,
     columns: np.ndarray,

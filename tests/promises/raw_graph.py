@@ -1,14 +1,21 @@
 """A database copied out and in with the plain driver, so that none of whytree's own code touches it."""
 
 import json
-from collections import defaultdict
 from contextlib import contextmanager
 from pathlib import Path
 
 import neo4j
 
 # docs/graph.md leaves whytree free to change these.
-BOOKKEEPING = {"WhytreeState", "digest", "mentions_from", "schema_version", "migrations"}
+BOOKKEEPING = {
+    "WhytreeState",
+    "digest",
+    "mentions_from",
+    "schema_version",
+    "migrations",
+    "revision",
+    "changes",
+}
 DEFINITIONS = (
     "SHOW CONSTRAINTS YIELD name, createStatement RETURN 'CONSTRAINT', name, createStatement",
     """SHOW INDEXES YIELD name, createStatement, owningConstraint, type
@@ -39,6 +46,14 @@ def dump(run):
         "nodes": [node for _, *node in nodes],
         "links": sorted(([place[a], kind, place[b], own] for a, kind, b, own in links), key=repr),
     }
+
+
+def to_json(value):
+    return json.dumps(value, separators=(",", ":"), default=lambda content: {"bytes": content.hex()})
+
+
+def from_json(text):
+    return json.loads(text, object_hook=lambda it: bytes.fromhex(it["bytes"]) if [*it] == ["bytes"] else it)
 
 
 def put_back(run, graph):
@@ -74,28 +89,6 @@ def facts(graph):
         for name, own in owners
         for key, value in {"exists": True, **own}.items()
         if BOOKKEEPING.isdisjoint([name.split()[0], key])
-    }
-
-
-def schema(run):
-    """By label, relationship and constraint: the types of its properties."""
-    found = defaultdict(lambda: defaultdict(set))
-    for match, name in (
-        ("(it) UNWIND labels(it) AS label", "label"),
-        ("(a)-[it]->(b)", "labels(a)[0] + ' ' + type(it) + ' ' + labels(b)[0]"),
-    ):
-        typed = "[key IN keys(it) | [key, replace(valueType(it[key]), ' NOT NULL', '')]]"
-        for owner, properties in run(f"MATCH {match} RETURN DISTINCT {name}, {typed}"):
-            own = found[owner]
-            for key, kind in properties:
-                if key not in BOOKKEEPING and kind != "LIST<NOTHING>":
-                    own[key].add(kind)
-    for kind, (label,), keys in run("SHOW CONSTRAINTS YIELD type, labelsOrTypes, properties"):
-        found[f"{label} constraints"][", ".join(keys)].add(kind)
-    return {
-        owner: {key: "|".join(sorted(types)) for key, types in sorted(own.items())}
-        for owner, own in sorted(found.items())
-        if owner.split()[0] not in BOOKKEEPING
     }
 
 

@@ -1,4 +1,4 @@
-"""Record a release: what programs rely on, and workspaces as it leaves them.
+"""Record workspaces as a release leaves them.
 
 From the repository's root, with the release checked out in another folder:
 
@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 from fastapi.testclient import TestClient
 
 from api.app import create_app
-from tests.promises import raw_graph, surface, tour
+from tests.promises import raw_graph, tour
 
 REMEMBERED = [
     "explain --item cafe --json",
@@ -25,6 +25,11 @@ REMEMBERED = [
     "feedback --user dan --pages --json",
     "interests --user dan --json",
     "weights --user dan --json",
+    "profile --user jane@example.com --json",
+    "feedback --user jane@example.com --json",
+    "weights --user jane@example.com --json",
+    "explain --item canteen --json",
+    "corrections --json",
     "wording --json",
     "tree --json",
     "models --json",
@@ -34,23 +39,18 @@ REMEMBERED = [
 ]
 
 
-def record(target, workspace, scratch):
+def record(target, workspace):
     tour.command("db start")
     with raw_graph.raw_queries(workspace) as run:
         client = TestClient(create_app(), base_url="http://localhost")
-        _, fields = tour.take(tour.BUILDING, client, scratch)
+        tour.take(tour.BUILDING, client)
+        answers = tour.take(tour.ASKING, client)
+        remembered = {step: answers[step] for step in REMEMBERED}
+        remembered["ratings"] = tour.ratings_by_model("jane@example.com")
         _keep_workspace(run, workspace, target / "shop")
-        _write(target / "graph_schema.json", raw_graph.schema(run))
-        answers, asked = tour.take(tour.ASKING, client, scratch)
-        _write_rows(target / "shop" / "answers.json", {step: answers[step] for step in REMEMBERED})
-        _write(target / "command_answers.json", fields | asked | tour.take(tour.THE_REST, client, scratch)[1])
-        openapi = client.get("/openapi.json").json()
-        _write(target / "command_inputs.json", surface.command_inputs())
-        _write(target / "route_inputs.json", surface.route_inputs(openapi))
-        _write(target / "route_answers.json", surface.route_answers(openapi))
+        _write_rows(target / "shop" / "answers.json", remembered)
 
-        tour.command("reset --yes")
-        tour.command(f"{tour.LOAD} --hash-users")
+        tour.take(["reset --yes", f"{tour.LOAD} --hash-users", tour.LATER_LOAD, *tour.DELETING], client)
         _keep_workspace(run, workspace, target / "hashed")
 
 
@@ -63,12 +63,10 @@ def _keep_workspace(run, workspace, target):
     tour.command("backup {out}/backup.zip", out=target)
 
 
-def _write(path, tables):
-    path.write_text(json.dumps(tables, indent=1) + "\n")
-
-
 def _write_rows(path, lists):
-    parts = (f"{json.dumps(name)}: [\n" + ",\n".join(map(json.dumps, rows)) for name, rows in lists.items())
+    parts = (
+        f"{json.dumps(name)}: [\n" + ",\n".join(map(raw_graph.to_json, rows)) for name, rows in lists.items()
+    )
     path.write_text("{" + "\n],\n".join(parts) + "\n]}\n")
 
 
@@ -77,6 +75,6 @@ if __name__ == "__main__":
         os.environ.pop("NEO4J_URI", None)
         os.environ["WHYTREE_WORKSPACE"] = str(workspace := Path(scratch, "workspace"))
         try:
-            record(Path(sys.argv[1]), workspace, scratch)
+            record(Path(sys.argv[1]), workspace)
         finally:
             tour.command("db stop")

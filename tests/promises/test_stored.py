@@ -1,39 +1,52 @@
-"""What users stored with the release opens whole: as it lies, and from its backup.
+"""What users stored with each release opens whole: as it lies, and from its backup.
 
 The tests compare what was stored, and leave sentences and counts of praise free to improve.
 """
 
 import json
 import shutil
+from functools import partial
 from pathlib import Path
 
 import pytest
+from safetensors import safe_open
 
-from graph.queries import totals
+from basics.progress import silent
+from graph import schema
+from graph.migrations import Stored, m0001_complete_mentions
 from tests.promises import raw_graph, tour
+from workflows.workspace.backup_file import open_backup
+from workflows.workspace.model_folder import FORMAT_VERSION
 
-RELEASE = Path(__file__).parent / "862afb0"
+HERE = Path(__file__).parent
 SNAPSHOTS = ("CARES_ABOUT", "PERFORMS_ON")
+both_releases = pytest.mark.parametrize("release", ["862afb0", "46cebfd"])
+both_ways = pytest.mark.parametrize("way", ["as it lies", "from its backup"])
 
 
-@pytest.fixture(params=["as it lies", "from its backup"])
-def install(request, workspace, run):
+@pytest.fixture
+def install(workspace, run):
     """Put a recorded workspace in the shared one's place, and return the facts of its graph."""
 
-    def install(name):
-        graph = json.loads((RELEASE / name / "graph.json").read_text())
-        if request.param == "as it lies":
+    def install(release, name="shop", way="as it lies"):
+        folder = HERE / release / name
+        graph = raw_graph.from_json((folder / "graph.json").read_text())
+        if way == "as it lies":
             raw_graph.put_back(run, graph)
-            shutil.copytree(RELEASE / name / "files", workspace.folder, dirs_exist_ok=True)
+            shutil.copytree(folder / "files", workspace.folder, dirs_exist_ok=True)
         else:
-            tour.command("restore {release}/backup.zip", release=RELEASE / name)
+            tour.command("restore {folder}/backup.zip", folder=folder)
         return raw_graph.facts(graph)
 
     return install
 
 
+def remembered(release):
+    return json.loads((HERE / release / "shop" / "answers.json").read_text())
+
+
 def one(line):
-    (answer,), _ = tour.command(f"{line} --json")
+    (answer,) = tour.command(f"{line} --json")
     return answer
 
 
@@ -41,10 +54,11 @@ def only(fields, answers):
     return [[answer[field] for field in fields.split()] for answer in answers]
 
 
-def test_a_shop_opens_answers_and_goes_on(install, run, client, tmp_path):
-    stored = install("shop")
-    then = json.loads((RELEASE / "shop" / "answers.json").read_text())
-    now, _ = tour.take(tour.ASKING, client, tmp_path)
+@both_releases
+@both_ways
+def test_a_shop_opens_answers_and_goes_on(install, run, client, release, way):
+    stored, then = install(release, way=way), remembered(release)
+    now = tour.take([step for step in tour.ASKING if release == "46cebfd" or "canteen" not in step], client)
     assert stored - raw_graph.facts(raw_graph.dump(run)) == set()
     for step, fields in {
         "tree --json": "id name parent level terms",
@@ -56,22 +70,29 @@ def test_a_shop_opens_answers_and_goes_on(install, run, client, tmp_path):
         "models --json": "name active seed reviews",
         "explain --item cafe --json": "name personal item_reviews model",
         "GET /v1/explanations": "personal user_reviews item_reviews",
+        "profile --user jane@example.com --json": "reviews interests",
+        "feedback --user jane@example.com --json": "id verdict shown time",
+        "weights --user jane@example.com --json": "kept rejected known",
+        "explain --item canteen --json": "item_reviews",
+        "corrections --json": "total",
     }.items():
-        assert sorted(only(fields, now[step])) == sorted(only(fields, then[step])), step
+        assert step not in then or sorted(only(fields, now[step])) == sorted(only(fields, then[step])), step
     pages = "similar Crab --compare Sea --json"
     assert only("id", now[pages][0]["items"]) == only("id", then[pages][0]["items"])
     assert now["GET /v1/why-not"][0]["status"] == "rejected"
 
     (answer,), (before,) = now["GET /v1/explanations"], then["GET /v1/explanations"]
-    assert answer["rating"] == pytest.approx(before["rating"], abs=1e-4)
+    # The `default` of 862afb0 loses its views, which corrected its ratings a little.
+    assert answer["rating"] == pytest.approx(before["rating"], abs=0.01 if release == "862afb0" else 1e-4)
     assert answer["sentence"].startswith("Try Harbour Café for its ")
     texts = dict(run("MATCH (review:Review) RETURN review.id, review.text"))
     quotes = [quote for feature in answer["features"] for quote in feature["quotes"]]
     assert quotes and all(quote["text"] in texts[quote["review"]] for quote in quotes)
 
-    for model in then["models --json"]:
-        tour.command(f"models use {model['name']}")
-        assert one("explain --user ann --item bar")["model"] == model["name"]
+    rated = tour.ratings_by_model("jane@example.com")
+    assert [name for name, *_ in rated] == [model["name"] for model in then["models --json"]]
+    for found, expected in zip(rated, then.get("ratings", []), strict=False):
+        assert found == pytest.approx(expected, abs=1e-4)
 
     # The same reviews are no news, also those of guests, and a new one is read.
     again = [tour.POSTED, tour.POSTED | {"user": None}, tour.POSTED | {"user": "ida"}]
@@ -83,33 +104,76 @@ def test_a_shop_opens_answers_and_goes_on(install, run, client, tmp_path):
     assert {fact for fact in lost if not any(each in fact for each in (*SNAPSHOTS, "active_model"))} == set()
 
 
-def test_the_first_write_adds_what_deletions_and_aliases_need(install, run, client):
-    install("shop")
+def test_the_upgrade_leaves_nothing_old_but_a_backup_that_the_release_can_restore(workspace, install, run):
+    install("46cebfd")
+    reviews = run("MATCH (review:Review) RETURN count(review)")
+    one("search canteen")
+    assert schema.read_marker(workspace.connection).is_current
+    assert run("MATCH (node:ItemTotals|ItemSides) RETURN node.id") == []
+    assert run("MATCH (item:Item) WHERE item.revision IS NULL RETURN item.id") == []
+    assert run("MATCH (review:Review) RETURN count(review)") == reviews
+    for path in workspace.models_folder.iterdir():
+        with safe_open(path, "np") as file:
+            assert file.metadata()["format_version"] == str(FORMAT_VERSION)
+            assert "reason_epochs" not in file.metadata()["header"]
+
+    with (
+        open_backup(workspace.backups_folder / "format-2.zip") as ours,
+        open_backup(HERE / "46cebfd/shop/backup.zip") as theirs,
+    ):
+        assert ours.manifest == theirs.manifest
+        for name in (f"models/{name}" for name in ours.manifest.models):
+            assert ours.archive.read(name) == theirs.archive.read(name)
+
+
+@pytest.mark.parametrize("name", ["shop", "hashed"])
+def test_deletions_and_corrections_still_hold(install, run, name):
+    install("46cebfd", name)
+    again = one(tour.LATER_LOAD)
+    assert (again["new"], again["skipped"]) == (0, {"deleted from this workspace": 3})
+    if name == "shop":
+        said = partial(run, "MATCH (:Review {id: 'r2'})-[:MENTIONS]->(term) RETURN term.id")
+        marks = [each for each in one("corrections")["corrections"] if each["action"] == "misread"]
+        assert len(marks) == 1 and ["coffee"] not in said()
+        tour.command(f"correct undo {marks[0]['id']}")
+        assert ["coffee"] in said()
+
+
+def test_a_graph_of_format_1_gains_what_deletions_and_aliases_need(install, run, client):
+    install("862afb0")
     assert client.delete("/v1/users?user=ann").json()["reviews"] == 3
-    assert {"Deletion constraints", "ItemAlias constraints"} <= raw_graph.schema(run).keys()
-    assert run("MATCH (marker:Whytree) RETURN marker.schema_version") == [[3]]
+    assert ["Deletion"] in run("SHOW CONSTRAINTS YIELD labelsOrTypes RETURN labelsOrTypes[0]")
     # The release kept no variant ids, so they come with the next load of the file.
     assert one(tour.LOAD)["skipped"] == {"deleted from this workspace": 3}
     client.post("/v1/purchases", json=[{"user": "ida", "item": "grill-terrace"}]).raise_for_status()
     assert run("MATCH (:User {id: 'ida'})-[:BOUGHT]->(item) RETURN item.id") == [["grill"]]
 
 
-def test_items_get_totals_at_their_first_write_and_answer_as_before(install, run, client, monkeypatch):
-    install("shop")
-    monkeypatch.setattr(totals, "MANY_REVIEWS", 2)
-    before = one("explain --user ann --item cafe")
-    assert run("MATCH (totals:ItemTotals) RETURN totals.id") == []
-    client.post("/v1/items", json=[{"id": "cafe", "name": before["name"]}]).raise_for_status()
-    assert run("MATCH (totals:ItemTotals) RETURN totals.id") == [["totals of cafe"]]
-    assert before["features"] and one("explain --user ann --item cafe") == before
+def test_mentions_get_what_their_words_tell_and_no_confidence(workspace, run):
+    run(
+        """CREATE (review:Review {text: '🌧 This tuner and these strings, with the case: too loud'})
+           WITH review UNWIND [{start: 7}, {start: 23}, {start: 41}, {start: 7, confidence: 0.9}, {},
+             {start: 47, end: 55, implied: true}] AS said
+           CREATE (review)-[mention:MENTIONS]->() SET mention = said"""
+    )
+    m0001_complete_mentions.apply(Stored(workspace.graph, workspace.folder, None, silent))
+    assert run(
+        """MATCH ()-[it:MENTIONS]->() RETURN it.start, it.confidence, it.itself, it.opinion
+           ORDER BY it.start, it.confidence"""
+    ) == [
+        [7, 0.9, None, None],
+        [7, None, True, None],
+        [23, None, True, None],
+        [41, None, None, None],
+        [47, None, None, "too loud"],
+        [None] * 4,
+    ]
 
 
 def test_old_mentions_stay_until_the_user_asks_for_new_ones(install, run, write):
-    install("shop")
+    install("862afb0")
     mentions = "MATCH (user)-[:WROTE]->()-[said:MENTIONS]->() RETURN user.id = 'new', count(said.confidence)"
-    edited = only(
-        "id name parent", json.loads((RELEASE / "shop" / "answers.json").read_text())["tree --json"]
-    )
+    edited = only("id name parent", remembered("862afb0")["tree --json"])
     more = write("user,item,rating,text\nnew,cafe,5," + "The crab was superb. " * 400)
 
     assert any("`whytree load --remine` would improve" in note for note in one(f"load {more}")["notes"])
@@ -118,15 +182,16 @@ def test_old_mentions_stay_until_the_user_asks_for_new_ones(install, run, write)
     renewed = one("load --remine")
     assert renewed["remined"] and not any("--remine" in note for note in renewed["notes"])
     assert dict(run(mentions))[False] > 0
-    assert {id: rest for id, *rest in only("id name parent", tour.command("tree --json")[0])}["crab"] == {
+    assert {id: rest for id, *rest in only("id name parent", tour.command("tree --json"))}["crab"] == {
         id: rest for id, *rest in edited
     }["crab"]
 
 
-def test_tree_edits_outlive_reading_the_reviews_again(install):
-    install("shop")
+@both_releases
+def test_tree_edits_outlive_reading_the_reviews_again(install, release):
+    install(release)
     one(f"{tour.LOAD} --remine")
-    tree = {concept["id"]: concept for concept in tour.command("tree --json")[0]}
+    tree = {concept["id"]: concept for concept in tour.command("tree --json")}
     assert (tree["shrimp"]["name"], tree["wine"]["parent"], tree["cellar"]["parent"]) == (
         "prawns",
         "cellar",
@@ -135,8 +200,10 @@ def test_tree_edits_outlive_reading_the_reviews_again(install):
     assert "espresso" in tree["coffee"]["terms"] and not {"espresso", "music"} & tree.keys()
 
 
-def test_hashed_users_are_still_found_by_the_shops_ids(install, run, client):
-    stored = install("hashed")
+@both_releases
+@both_ways
+def test_hashed_users_are_still_found_by_the_shops_ids(install, run, client, release, way):
+    stored = install(release, "hashed", way)
     assert only("unchanged new replaced", [one(tour.LOAD)]) == [[19, 0, 0]]
     assert stored - raw_graph.facts(raw_graph.dump(run)) == set()
     assert client.delete("/v1/users?user=ann").json()["reviews"] == 3

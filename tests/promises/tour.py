@@ -1,23 +1,47 @@
-"""A shop's use of every command and route. It is run on a release to record it, and on today's code."""
+"""A shop's use of whytree. A release runs it to record a workspace, and today's code asks about that."""
 
+import json
 import shlex
+from contextlib import redirect_stderr, redirect_stdout
+from io import StringIO
 from pathlib import Path
 from types import SimpleNamespace
 
-from tests.promises.surface import run_command
+import pytest
+
 from tests.wiki import MockWiki, serving
+from whytree import main
 
 INPUTS = Path(__file__).parent / "inputs"
 LOAD = "load {in}/reviews.csv --items {in}/items.csv --events {in}/purchases.csv --taxonomy {in}/taxonomy.tsv"
 POSTED = {"user": "gus", "item": "cafe", "rating": 4, "text": "The crab was lovely.", "time": "2024-07-01"}
+LATER_LOAD = "load {in}/later-reviews.csv --aspects {in}/aspects.csv"
+# Past a hundred reviews, 46cebfd stored an item's totals.
+CROWD = [
+    {
+        "user": f"u{n}",
+        "item": "canteen",
+        "rating": 4 - n % 2,
+        "text": ["Great soup.", "Cold soup.", None][n % 3],
+    }
+    for n in range(101)
+]
 
 # A step is a command line, or a route with its query and its body.
+DELETING = [
+    "delete user --user gone@example.com",
+    "delete review --id m6",
+    "delete review --user lee --item cafe",
+]
 BUILDING = [
     f"{LOAD} --json",
+    f"{LATER_LOAD} --json",
+    ("POST /v1/reviews", "", CROWD),
     "tree apply {in}/edits.csv --json",
     "load-pages {in}/pages.xml --json",
     "fetch-pages Salt --api {wiki} --contact shop@example.com --json",
     "train --variant paper --config {in}/quick.toml --json",
+    "train --variant uniform-views --config {in}/quick.toml --json",
     "train --config {in}/quick.toml --json",
     "wording --personal 'Try {{item}} for its {{features}}.' --block damn --json",
     "interests --user dan seafood=up --json",
@@ -31,6 +55,13 @@ BUILDING = [
     ("POST /v1/reviews", "", [POSTED, POSTED | {"user": None}, POSTED | {"user": "hal", "time": None}]),
     ("POST /v1/items", "", [{"id": "stall", "name": "New Stall", "categories": [["Places", "Stalls"]]}]),
     ("POST /v1/purchases", "", [{"user": "gus", "item": "stall"}]),
+    "interests --user jane@example.com coffee=off --json",
+    "feedback --user jane@example.com --down grill --json",
+    "weights --user jane@example.com --keep --set predicted_rating=3 --diversity 0.3 --json",
+    "correct misread --item cafe --review r2 --term coffee",
+    "correct rename steak grills",
+    "correct move patio service",
+    *DELETING,
 ]
 ASKING = [
     "explain --item cafe --json",
@@ -47,6 +78,11 @@ ASKING = [
     "feedback --user dan --json",
     "feedback --user dan --pages --json",
     "weights --user dan --json",
+    "profile --user jane@example.com --json",
+    "feedback --user jane@example.com --json",
+    "weights --user jane@example.com --json",
+    "explain --item canteen --json",
+    "corrections --json",
     "wording --json",
     "tree --json",
     "models --json",
@@ -72,42 +108,39 @@ ASKING = [
     ("GET /health/live", ""),
     ("GET /health/ready", ""),
 ]
-THE_REST = [
-    f"{LOAD} --dry-run --json",
-    "mine {in}/reviews.csv --json",
-    "evaluate --models biases --seeds 1 --out {out} --json",
-    "db start --json",
-    "db status --json",
-    "doctor --json",
-    ("PUT /v1/wording", "", {"general": "People like its {features}."}),
-    ("POST /v1/interests", "", {"user": "ann", "interests": {"coffee": 0}}),
-    ("POST /v1/feedback", "", {"user": "ann", "up": ["grill"]}),
-    ("POST /v1/weights", "", {"user": "ann", "weights": {"predicted_rating": 1}}),
-    ("DELETE /v1/weights", "user=ann"),
-    ("DELETE /v1/reviews", "id=r1"),
-    ("DELETE /v1/users", "user=bob"),
-    "backup {out}/backup.zip --json",
-    "reset --yes",
-    "restore {out}/backup.zip --json",
-]
 
 
 def command(line, **places):
+    """What it prints as JSON."""
     places = {name: shlex.quote(str(place)) for name, place in {"in": INPUTS, **places}.items()}
-    return run_command(*shlex.split(line.format(**places)))
+    stdout, stderr = StringIO(), StringIO()
+    with redirect_stdout(stdout), redirect_stderr(stderr), pytest.raises(SystemExit) as ended:
+        main.run(shlex.split(line.format(**places)))
+    assert not ended.value.code, f"{line}: {stderr.getvalue()}"
+    return [json.loads(each) for each in stdout.getvalue().split("\n") if each and "--json" in line]
 
 
-def take(steps, client, out):
-    """Return each step's answers, and the fields of each command that printed some."""
-    answers, fields = {}, {}
+def take(steps, client):
+    """Return each step's answers."""
+    answers = {}
     salt = SimpleNamespace(title="Salt", links=["Sea", "Pepper"], categories=["Spices"], words=3)
     with serving(MockWiki([salt], {})) as wiki:
         for step in steps:
             if isinstance(step, str):
-                answers[step], fields[step] = command(step, wiki=wiki.api, out=out)
+                answers[step] = command(step, wiki=wiki.api)
             else:
                 route, query, *body = step
                 response = client.request(*route.split(), params=query, json=body[0] if body else None)
                 assert response.status_code == 200, f"{route}: {response.text}"
                 answers[route] = [response.json()]
-    return answers, {step: own for step, own in fields.items() if own}
+    return answers
+
+
+def ratings_by_model(user):
+    """Each model's rating of the café and of the bar. The last model is left active."""
+    found = []
+    for model in command("models --json"):
+        command(f"models use {model['name']}")
+        answers = [command(f"explain --user {user} --item {item} --json")[0] for item in ("cafe", "bar")]
+        found.append([answers[0]["model"], *(answer["rating"] for answer in answers)])
+    return found

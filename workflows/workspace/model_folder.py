@@ -16,8 +16,9 @@ import safetensors
 import safetensors.numpy
 
 from basics.errors import InputError, NotReadyError
+from graph.migrations.m0003_rewrite_model_files import convert
 
-FORMAT_VERSION = 2  # `default` had no topic network in 1
+FORMAT_VERSION = 3
 SUFFIX = ".safetensors"
 NAME = re.compile(r"(\d+)-[a-z-]+-[0-9a-f]+")
 DTYPES = {"BOOL": "?"} | {
@@ -104,7 +105,10 @@ def _read(path: Path, with_arrays: bool) -> ModelFile:
         arrays = _mapped(path) if with_arrays else {}
         if with_arrays and _checksum(metadata["header"], arrays) != metadata["sha256"]:
             raise ValueError("its checksum is wrong")
-        return ModelFile(json.loads(metadata["header"]), arrays)
+        model = ModelFile(json.loads(metadata["header"]), arrays)
+        if version < FORMAT_VERSION:
+            convert(model.header, model.arrays)
+        return model
     except (safetensors.SafetensorError, KeyError, ValueError) as error:
         raise NotReadyError(f"The model file {path} is truncated or damaged. {remedy}") from error
 

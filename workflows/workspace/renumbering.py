@@ -17,7 +17,6 @@ LEARNED = (
     "scorer/*.as_self",
     "scorer/*.empty_mass",
     "scorer/*.projection",
-    "scorer/reasons.concept_terms",
     "scorer/topics.*.gates",
     "scorer/topics.*_themes",
     "scorer/topics.bias",
@@ -59,7 +58,6 @@ def renumbered(file: ModelFile, edited: ConceptTree) -> ModelFile:
     arrays["scorer/praise_rate"] = tree_map.subtree_rates(arrays["scorer/praise_rate"])
     _sum_empty_children(arrays, edited)
     _move_counts(arrays, tree_map)
-    _move_expectations(arrays, tree_map)
     return ModelFile(file.header | {"tree": edited.to_json()}, arrays)
 
 
@@ -106,16 +104,3 @@ def _move_counts(arrays: dict[str, np.ndarray], tree_map: TreeMap) -> None:
         arrays["scorer/background.usual"] = shares / shares.sum()
         for name in COUNTED:
             store(name, table(name, len(usual)) @ below_root)
-
-
-def _move_expectations(arrays: dict[str, np.ndarray], tree_map: TreeMap) -> None:
-    """A key has an item's number in its high half and a concept's in the low. The last key ends a search."""
-    if (keys := arrays.get("scorer/expectations.key")) is None:
-        return
-    now = np.full(len(tree_map.trained) + 1, -1)
-    now[tree_map.source] = np.arange(len(tree_map.edited))
-    concept = now[keys[:-1] & 0xFFFFFFFF]
-    moved, kept = np.append(keys[:-1] >> 32 << 32 | concept, keys[-1]), np.append(concept >= 0, True)
-    order = np.argsort(moved[kept])
-    arrays["scorer/expectations.key"] = moved[kept][order]
-    arrays["scorer/expectations.lift"] = arrays["scorer/expectations.lift"][kept][order]

@@ -1,0 +1,14 @@
+"""A miner of word lists named no reader, and had no terms where it kept every head."""
+
+import json
+
+from graph.migrations import Stored
+from graph.state import drop_state, read_state, write_state
+
+
+def apply(stored: Stored) -> None:
+    drop_state(stored.database, "has_text")
+    if (text := read_state(stored.database, "miner")) and "reader" not in (old := json.loads(text)):
+        miner = {name: old.get(name) or [] for name in ("terms", "known", "names")}
+        miner |= {"reader": "careful", "is_open": old["terms"] is None}
+        write_state(stored.database, "miner", json.dumps(miner, sort_keys=True))
