@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from basics import limits
 from basics.errors import InputError
+from loaders.shops.judging.rules import judged_columns
 from loaders.shops.ratings import parse_rating
 from loaders.tables.bad_rows import Warn, unheard
 from loaders.tables.cells import TEXT, distinct, lengths, text_array, trimmed
@@ -50,6 +51,7 @@ ASPECTS = Layout(
     headerless=_fields_without_header,
     open_ended=True,
     prefix="aspects.",
+    judge=judged_columns,
 )
 
 

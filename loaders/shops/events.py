@@ -11,8 +11,10 @@ import pyarrow as pa
 from basics.errors import InputError
 from loaders.shops.exports import name_guests_by_address
 from loaders.shops.item_ids import FileIds, read_linked_items
+from loaders.shops.judging.rules import judged_columns
+from loaders.shops.replies import lines_in
 from loaders.tables.bad_rows import Warn, shown, unheard
-from loaders.tables.cells import lengths, matches, text_array
+from loaders.tables.cells import is_any_of, matches, text_array
 from loaders.tables.columns import (
     ITEM_NAMES,
     OTHER_ID_NAMES,
@@ -40,7 +42,19 @@ _PURCHASE = (
 )
 _UNDONE = r"(?i)^(wc-)?(refunded|voided|cancell?ed|failed|expired|returned|trash|(checkout-)?draft)$"
 _SHOPIFY = Export("Shopify", "name lineitem_sku", {"order": "name"})
-_WOOCOMMERCE = Export("WooCommerce", "customer_id billing_email")
+_LINE = {
+    "item": "line.product_id",
+    "sku": "line.sku line.variation_id line.variant_id",
+    "quantity": "line.quantity",
+}
+_EXPORTS = (
+    _SHOPIFY,
+    Export(
+        "Shopify", "financial_status line.product_id", _LINE | {"user": "email customer.email customer.id"}
+    ),
+    Export("WooCommerce", "line.product_id", _LINE | {"time": "date_created_gmt date_created"}),
+    Export("WooCommerce", "customer_id billing_email"),
+)
 
 
 def _fields_without_header(cells: list[str]) -> Sequence[str]:
@@ -65,7 +79,9 @@ EVENTS = Layout(
     required=(("user",), ("item", "parent")),
     headerless=_fields_without_header,
     prefix="events.",
-    exports=(_SHOPIFY, _WOOCOMMERCE),
+    exports=_EXPORTS,
+    judge=judged_columns,
+    unnested=lines_in,
 )
 
 
@@ -97,12 +113,12 @@ def _checked(table: Table, options: ReviewOptions, warn: Warn, files: list[FileI
     for statuses in (table["status"], *table.every("status").values()):
         is_undone |= matches(statuses, _UNDONE)
     table.leave_out(is_undone, "were refunded or cancelled")
-    if table.export is _WOOCOMMERCE:
+    if table.export.maker == "WooCommerce":
         name_guests_by_address(table)
     users, (items, item_ids) = read_id(table, "user"), read_linked_items(table)
     files.append(item_ids)
-    if table.export is _SHOPIFY:
-        table.leave_out(lengths(items) == 0, "have no SKU")  # as tips and gift cards do not
+    if table.export.maker:  # a tip, a gift card or a deleted product
+        table.leave_out(is_any_of(items, ("", "0")), "have no SKU or product")
     reject_blank(table, items, "item")
     table.leave_out(are_guests(users), "name no buyer")
     times = read_times(table, options.date_order)

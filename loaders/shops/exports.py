@@ -21,21 +21,33 @@ _STEAM = {
     "id": "recommendationid review_id",
 }
 _TRUSTPILOT = {
-    "user": "review_consumer_user_id consumer.id review_user_email review_username consumer_name",
+    "user": """review_consumer_user_id consumer.id review_user_email consumer.email review_username
+        consumer_name consumer.display_name""",
     "item": "product_sku sku business_unit_id domain_url",
     "item_name": "product_name webshop_name business_unit.display_name",
     "time": "review_created created_at",
 }
+_JUDGE_ME = {"user": "reviewer.email reviewer.id", "sku": "product_external_id"}
 EXPORTS = (
     Export(
         "WooCommerce",
         "comment_post_id",
         {"item": "comment_post_id", "time": "comment_date_gmt comment_date", "reply_to": "comment_parent"},
     ),
+    Export("WooCommerce", "reviewer_email date_created_gmt", {"time": "date_created_gmt"}),
+    # Its own number for a reviewer is in no other file, where the address is in its CSV and in the orders.
+    Export("Judge.me", "curated reviewer.id", _JUDGE_ME),
+    Export("Judge.me", "product_external_id reviewer.id", _JUDGE_ME),
     Export("Judge.me", "curated"),
+    Export(
+        "Yotpo",
+        "score outer.domain_key",
+        {"user": "user.user_id user.display_name", "item": "outer.domain_key", "item_name": "outer.name"},
+    ),
     Export("Yotpo", "review_score reviewer_display_name"),
     Export("Trustpilot", "review_created review_stars", _TRUSTPILOT, may_lack=("item",)),
     Export("Trustpilot", "consumer.id stars", _TRUSTPILOT, may_lack=("item",)),
+    Export("Trustpilot", "consumer.display_name stars", _TRUSTPILOT, may_lack=("item",)),
     Export("TripAdvisor", "location_id published_date", {"item": "location_id"}),
     Export(
         "Google Business Profile",
@@ -46,6 +58,25 @@ EXPORTS = (
             "time": "update_time create_time",
             "id": "review_id name",
         },
+        may_lack=("item",),
+    ),
+    Export(
+        "Google Places",
+        "author_attribution.display_name",
+        {
+            "user": "author_attribution.uri author_attribution.display_name",
+            "item": "outer.id name",
+            "item_name": "outer.name",
+            "text": "original_text.text text.text",
+            "time": "publish_time",
+            "id": "name",
+        },
+        may_lack=("item",),
+    ),
+    Export(
+        "Google Places",
+        "author_name relative_time_description",
+        {"user": "author_url author_name", "item": "outer.place_id place_id", "item_name": "outer.name"},
         may_lack=("item",),
     ),
     # In the two common exports of Google Maps, "title", "name" and "rating" may be the place's.
@@ -66,8 +97,8 @@ EXPORTS = (
         "author_title review_rating",
         {
             "user": "author_id author_title",
-            "item": "place_id google_id",
-            "item_name": "name",
+            "item": "place_id google_id outer.place_id",
+            "item_name": "name outer.name",
             "rating": "review_rating",
             "time": "review_timestamp review_datetime_utc",
         },
@@ -84,6 +115,14 @@ EXPORTS = (
             "id": "review_link",
         },
     ),
+    Export(
+        "Google Play",
+        "review_id last_modified.seconds",
+        {"text": "original_text text", "time": "last_modified.seconds"},
+        may_lack=("item",),
+    ),
+    Export("google-play-scraper", "thumbs_up_count score", {"time": "at date"}, may_lack=("item",)),
+    Export("app-store-scraper", "is_edited user_name", may_lack=("item",)),
     Export("Steam", "voted_up", _STEAM, may_lack=("item",)),
     Export("Steam", "author.steamid recommended", _STEAM, may_lack=("item",)),
 )
@@ -145,8 +184,15 @@ def put_in_common_terms(table: Table, options: ReviewOptions) -> None:
     maker = table.export.maker
     if maker == "WooCommerce":
         name_guests_by_address(table)
-    elif maker == "Google Business Profile" and "item" in table.columns:
-        table["item"] = pc.replace_substring_regex(table["item"], r"^(?:.*/)?locations/([^/]+)/.*$", r"\1")
+    elif maker == "Google Play" and "text" in table.columns:  # a tab ends the title
+        table["text"] = pc.replace_substring(table["text"], "\t", "\n", max_replacements=1)
+    elif maker in ("Judge.me", "Google Places") and "user" in table.columns.keys() & table.export.names:
+        # The number in a Google profile's address is the id that Maps' exports have.
+        users = pc.replace_substring_regex(table["user"], r"^https://.*/contrib/(\d+).*$", r"\1")
+        table["user"] = pc.if_else(lengths(users) > 0, users, [*table.every("user").values()][-1])
+    if maker in ("Google Business Profile", "Google Places") and "item" in table.columns:
+        resource = r"^(?:.*/)?(?:locations|places)/([^/]+)/.*$"
+        table["item"] = pc.replace_substring_regex(table["item"], resource, r"\1")
     if maker and not table.columns.keys() & {"item", "parent", "item_name"} and not options.item:
         table["item"] = repeated(name := display_name(PurePath(table.bad.source).stem), len(table.lines))
         table.notes.append(

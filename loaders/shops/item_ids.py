@@ -1,5 +1,6 @@
 """One item under several ids: its variants, its handle and its SKUs, each of which some file goes by."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -32,6 +33,11 @@ class FileIds:
     """A size's or colour's id -> its item."""
     others: dict[str, str] = field(default_factory=dict)
     """A handle, a SKU or another spelling -> its item."""
+
+
+def composed(id: str) -> str:
+    """An accent is one character with its letter, or one after it, as macOS writes it. Both are one id."""
+    return unicodedata.normalize("NFC", id)
 
 
 def read_linked_items(table: Table) -> tuple[pa.Array, FileIds]:
@@ -84,6 +90,9 @@ def joined_ids(files: list[FileIds], stored_items: StoredItems | None, warn: War
     stored = stored_items(list(ids)) if stored_items and ids else {}
     item_of = {**{item: item for item in stored.values()}, **stored}
     settled, apart = set(item_of), {}
+    for item in (item for file in files for item in file.items if item not in item_of):
+        if (plain := composed(item)) != item:
+            item_of |= {item: plain, plain: item_of.get(plain, plain)}
 
     def end(id: str) -> str:
         while item_of.get(id, id) != id:
@@ -112,14 +121,22 @@ def joined_ids(files: list[FileIds], stored_items: StoredItems | None, warn: War
             f"{len(apart):,} ids stay with the item that they had, though a file gives them to another: "
             f"{shown(other)} to {shown(item)}, for one. To join them, reset, and load the files together."
         )
-    _warn_of_lost_zeros((item for item in item_of if item_of[item] == item), warn)
+    _warn_of_twins((item for item in item_of if item_of[item] == item), warn)
     return {id: end(id) for id in item_of if item_of[id] != id}
 
 
-def _warn_of_lost_zeros(items: Iterable[str], warn: Warn) -> None:
-    numbers = set(filter(str.isdecimal, items))
-    if twins := sorted(id for id in numbers if id.startswith("0") and id.lstrip("0") in numbers):
-        warn(
-            f"{len(twins):,} items differ from another only by leading zeros, as {shown(twins[0])} from "
-            f"{shown(twins[0].lstrip('0'))}. If a spreadsheet dropped the zeros, export the column as text."
-        )
+def _warn_of_twins(items: Iterable[str], warn: Warn) -> None:
+    """Ids that may be one item's stay apart, since many shops' ids do differ by no more."""
+    first, zeros, spellings = dict[str, str](), list[tuple[str, str]](), list[tuple[str, str]]()
+    for id in sorted(items):
+        spelling = " ".join(unicodedata.normalize("NFKC", id).casefold().split())
+        key = id.lstrip("0") if id.isdecimal() else spelling
+        if first.setdefault(key, id) != id:
+            (zeros if id.isdecimal() else spellings).append((first[key], id))
+    for twins, how, remedy in (
+        (zeros, "leading zeros", "If a spreadsheet dropped the zeros, export the column as text."),
+        (spellings, "letter case or spacing", "If they are one item, spell it one way."),
+    ):
+        if twins:
+            one, other = map(shown, twins[0])
+            warn(f"{len(twins):,} items differ from another only by {how}, as {one} from {other}. {remedy}")

@@ -10,7 +10,11 @@ import pandas as pd
 
 from basics import limits
 from basics.errors import InputError
+from loaders.entities import unescaped
+from loaders.shops.availability import STOCK_NAMES, read_availability
 from loaders.shops.item_ids import FileIds, read_linked_items
+from loaders.shops.judging.rules import judged_columns
+from loaders.shops.replies import variants_in
 from loaders.tables.bad_rows import Warn, unheard
 from loaders.tables.cells import NESTED, lengths
 from loaders.tables.columns import ITEM_NAMES, OTHER_ID_NAMES, PARENT_NAMES, Layout, column_key
@@ -31,30 +35,15 @@ ITEMS = Layout(
         "categories": """categories category category_path product_category product_type
             google_product_category genres genre cuisines cuisine tags""",
         "main_category": "main_category main_cat",
-        "available": """available is_available availability in_stock is_open active stock stock_quantity
-            inventory status""",
+        **STOCK_NAMES,
         "price": "price variant_price regular_price unit_price current_price",
     },
     required=(("item", "parent"),),
     prefix="items.",
+    judge=judged_columns,
+    unnested=variants_in,
 )
 _MISSING = ("", "nan", "null", "none")
-_AVAILABLE = {
-    "true",
-    "yes",
-    "y",
-    "available",
-    "instock",
-    "active",
-    "open",
-    "published",
-    "preorder",
-    "backorder",
-}
-_UNAVAILABLE = {
-    *("false", "no", "n", "unavailable", "outofstock", "soldout", "inactive", "closed", "discontinued"),
-    *("draft", "archived"),
-}
 _PRICE = re.compile(r"[^\d-]{0,12}(\d(?:[.,' \xa0]?\d){0,17})(?!\d)")
 
 
@@ -86,16 +75,14 @@ def read_items(
 
     names: dict[str, str] = {}
     paths: dict[str, dict[tuple[str, ...], None]] = {}
-    available: dict[str, bool] = {}
+    available = read_availability(table, ids)
     prices: dict[str, float] = {}
     reader = _CategoryReader(table)
-    cells = (ids, *(table[field] for field in ("name", "categories", "main_category", "available", "price")))
+    cells = (ids, *(table[field] for field in ("name", "categories", "main_category", "price")))
     rows = zip(*(column.filter(table.kept).to_pylist() for column in cells), strict=True)
-    for id, name, categories, main_category, stock, cost in rows:
+    for id, name, categories, main_category, cost in rows:
         names[id] = names.get(id) or _name(name)
         paths.setdefault(id, {}).update(dict.fromkeys(reader.paths(categories) or _paths([[main_category]])))
-        if stock and (in_stock := _availability(stock)) is not None:
-            available[id] = available.get(id, False) or in_stock
         if cost and (price := _price(cost)) is not None:
             prices[id] = min(price, prices.get(id, price))
     return pd.DataFrame(
@@ -110,7 +97,7 @@ def read_items(
 
 
 class _CategoryReader:
-    """A flat list is a path in Amazon's files, and a set of labels in Yelp's and under "genres" or "tags"."""
+    """A flat list is a path in Amazon's files, and a set of labels in Yelp's, as objects, or as "tags"."""
 
     def __init__(self, table: Table) -> None:
         column = column_key(table.columns.get("categories", ""))
@@ -119,6 +106,9 @@ class _CategoryReader:
             column.startswith(("genre", "cuisine", "tag"))
             or column_key(table.columns.get("item", "")) == "businessid"
         )
+        # WooCommerce parts its paths by commas, and writes a comma in a name as "\,".
+        others = {column_key(table.columns.get("listed", "")), table.columns.get("available")}
+        self._is_woocommerce = column == "categories" and bool(others & {"published", "In stock?"})
         self._known: dict[str, list[tuple[str, ...]]] = {}
 
     def paths(self, cell: str) -> list[tuple[str, ...]]:
@@ -127,13 +117,16 @@ class _CategoryReader:
         return self._known[cell]
 
     def _levels(self, value: Any) -> list[list[str]]:
+        if isinstance(value, str) and (self._is_woocommerce or "\\," in value):
+            return [path.replace("\\,", ",").split(">") for path in re.split(r"(?<!\\),", unescaped(value))]
         if isinstance(value, str):
             return [path.split(">") for path in self._separated(display_name(value))]
         entries = value if isinstance(value, list) else [value]
         if any(isinstance(entry, list) for entry in entries):
             return [_labels(entry) for entry in entries]
         labels = _labels(entries)
-        if self._lists_are_labels or any(">" in label for label in labels):
+        are_terms = self._is_plural and any(isinstance(entry, dict) for entry in entries)
+        if self._lists_are_labels or are_terms or any(">" in label for label in labels):
             return [label.split(">") for label in labels]
         return [labels]
 
@@ -195,10 +188,3 @@ def _price(cell: str) -> float | None:
         return float(cell)
     whole, *cents = re.split(r"[.,](?=\d{1,2}$)", found[1])
     return float(".".join([re.sub(r"\D", "", whole), *cents]))
-
-
-def _availability(cell: str) -> bool | None:
-    if re.fullmatch(r"-?\d+(\.\d+)?", cell):
-        return float(cell) > 0
-    word = column_key(cell[:50])
-    return True if word in _AVAILABLE else False if word in _UNAVAILABLE else None

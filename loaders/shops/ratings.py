@@ -9,17 +9,17 @@ import numpy as np
 from loaders.tables.cells import distinct, is_any_of
 from loaders.tables.table import Table
 
-FIVE_STARS = (1.0, 5.0)
+FIVE_STARS, TEN_POINTS = (1.0, 5.0), (1.0, 10.0)
 THUMBS = (0.0, 1.0)
 THUMB_NAMES = (
     "thumb thumbs voted_up recommended is_recommended recommend would_recommend thumbs_up liked like"
 )
-_UP = ("1", "1.0", "+1", "true", "yes", "y", "up", "thumbs up", "👍", "recommended", "like", "positive")
-_DOWN = (
+UP = ("1", "1.0", "+1", "true", "yes", "y", "up", "thumbs up", "👍", "recommended", "like", "positive")
+DOWN = (
     *("0", "0.0", "-1", "-1.0", "false", "no", "n", "down", "thumbs down", "👎", "not recommended"),
     *("dislike", "negative"),
 )
-_NONE = ("", "nan", "na", "n/a", "null", "none", "\\n")
+BLANK = ("", "nan", "na", "n/a", "null", "none", "\\n")
 _HALF_STAR = 0.5
 # A comma before exactly three digits may separate thousands, so it is not taken for a decimal point.
 _NUMBER = r"[-+]?(?:\d+(?:\.\d*|,(?!\d{3}\b)\d+)?|\.\d+)(?:e[-+]?\d+)?"
@@ -58,8 +58,8 @@ def read_ratings(
     if not table.literal and _are_thumbs(table, "rating" if "rating" in table.columns else "thumb", scale):
         table.columns.setdefault("rating", table.columns.get("thumb", ""))
         low, high = scale = scale or THUMBS
-        ratings = np.where(is_any_of(table["rating"], _UP), high, low)
-        unrated = is_any_of(table["rating"], _NONE)
+        ratings = np.where(is_any_of(table["rating"], UP), high, low)
+        unrated = is_any_of(table["rating"], BLANK)
         table.notes.append(f"The ratings are thumbs: up is read as {high:g}, and down as {low:g}.")
     else:
         ratings, unrated, scale = _read_stars(table, scale, has_text)
@@ -79,7 +79,7 @@ def read_ratings(
 
 def _are_thumbs(table: Table, field: str, scale: tuple[float, float] | None) -> bool:
     cells = table[field].filter(table.kept).unique()
-    up, down, none = (is_any_of(cells, words) for words in (_UP, _DOWN, _NONE))
+    up, down, none = (is_any_of(cells, words) for words in (UP, DOWN, BLANK))
     if not (up | down | none).all() or none.all():
         return False
     are_numbers = not np.isnan([parse_rating(cell) for cell in cells.filter(~none).to_pylist()]).any()
@@ -87,12 +87,22 @@ def _are_thumbs(table: Table, field: str, scale: tuple[float, float] | None) -> 
     return field == "thumb" or not are_numbers or bool(scale is None and up.any() and down.any())
 
 
+def _are_out_of_ten(ratings: np.ndarray) -> bool:
+    """Not for a slip or two among five stars, nor for a scale that may end at 7 or at 100."""
+    high = ratings[ratings > FIVE_STARS[1]]
+    is_usual = 3 * len(high) >= np.isfinite(ratings).sum() and len(np.unique(high)) > 1
+    return bool(is_usual and 8 < np.quantile(high, 0.99, method="higher") <= 10)
+
+
 def _read_stars(
     table: Table, scale: tuple[float, float] | None, has_text: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, tuple[float, float]]:
-    """Rejects the rows off the scale. With none given it is five stars, from a half if a row has one."""
+    """Rejects the rows off the scale. With none given it is five stars or ten, perhaps from a half."""
     low, high = scale or FIVE_STARS
-    ratings, unrated = parse_ratings(table, high), is_any_of(table["rating"], _NONE)
+    if scale is None and not table.literal and _are_out_of_ten(parse_ratings(table, 10)[table.kept]):
+        low, high = TEN_POINTS
+        table.notes.append("The ratings are read as out of 10. --scale gives another scale.")
+    ratings, unrated = parse_ratings(table, high), is_any_of(table["rating"], BLANK)
     if scale is None and (ratings[table.kept] == _HALF_STAR).any():
         low = _HALF_STAR
     if low > 0 and not table.literal and (zero := (ratings == 0) & table.kept).any():

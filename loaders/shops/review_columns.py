@@ -4,12 +4,13 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-
-import numpy as np
+from functools import partial
 
 from basics.errors import InputError
 from loaders.shops import exports
+from loaders.shops.judging.rules import judged_columns
 from loaders.shops.ratings import THUMB_NAMES, parse_rating
+from loaders.shops.replies import reviews_in
 from loaders.shops.texts import TEXT_NAMES
 from loaders.tables.bad_rows import shown
 from loaders.tables.cells import repeated
@@ -20,11 +21,6 @@ from loaders.tables.columns import (
     TIME_NAMES,
     USER_NAMES,
     Layout,
-    column_key,
-)
-from loaders.tables.fields import (
-    are_guests,
-    pair_numbers,
 )
 from loaders.tables.options import ReviewOptions
 from loaders.tables.table import Table
@@ -62,6 +58,8 @@ REVIEWS = Layout(
     headerless=_fields_without_header,
     exports=exports.EXPORTS,
     if_absent={"item": "If all its reviews are of one item, name that with --item ID."},
+    judge=judged_columns,
+    unnested=reviews_in,
     expected={
         "user": "each review is a guest's, and no answer follows a reviewer's taste",
         "rating": "these reviews count for their text alone",
@@ -71,7 +69,9 @@ TEXTS = replace(REVIEWS, required=(("text", "pros", "cons"),), if_absent={}, exp
 
 
 def review_layout(options: ReviewOptions) -> Layout:
-    return replace(REVIEWS, required=REVIEWS.required[1:]) if options.item else REVIEWS
+    if not options.item:
+        return REVIEWS
+    return replace(REVIEWS, required=REVIEWS.required[1:], judge=partial(judged_columns, one_item=True))
 
 
 def settle_item_column(table: Table, options: ReviewOptions) -> None:
@@ -85,18 +85,3 @@ def settle_item_column(table: Table, options: ReviewOptions) -> None:
         table["item"], table.columns["item"] = repeated(options.item, len(table.lines)), "--item"
     elif not named and "item_name" in table.columns:
         table.columns["item"] = table.columns["item_name"]
-    _settle_name_column(table, options)
-
-
-def _settle_name_column(table: Table, options: ReviewOptions) -> None:
-    """Taken for authors, items' names would make all the reviews of an item replace each other."""
-    if column_key(column := table.columns.get("user", "")) != "name" or "user" in options.columns:
-        return
-    items = table["item" if "item" in table.columns else "parent"]
-    pairs = len(np.unique(pair_numbers(table["user"], items)))
-    if pairs == len(items.unique()) < len(items) and not are_guests(table["user"]).all():
-        table.columns.setdefault("item_name", table.columns.pop("user"))
-        table.notes.append(
-            f"{shown(column)} is the same in all the reviews of an item, so it is taken for the item's name, "
-            f"and each review for a guest's. If it is the author's, give --columns user={column}."
-        )

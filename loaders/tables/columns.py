@@ -6,10 +6,13 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import Any
 
 from basics.errors import InputError
 from loaders.tables.bad_rows import shown
-from loaders.tables.proposal import Sample, proposed_columns
+
+Sample = Mapping[str, Sequence[str]]
+"""Column -> its cells in the first rows."""
 
 # Names are compared by `column_key`. Within a field, an earlier name is preferred: an id to an
 # e-mail address, and that to a display name, which several people may share.
@@ -59,6 +62,17 @@ class Export:
 
 
 @dataclass(frozen=True)
+class Judgement:
+    """What a file's values add to the names of its columns."""
+
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """Field -> the column to read in place of the usual one, or "" for none."""
+    proposed: Mapping[str, str] = field(default_factory=dict)
+    """Field -> a column that is too doubtful to read unasked."""
+    notes: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
 class Layout:
     """The fields of one kind of file."""
 
@@ -77,6 +91,9 @@ class Layout:
     """Required field -> what to do about a file that has no such column at all."""
     expected: Mapping[str, str] = field(default_factory=dict)
     """Field -> what it means to do without it. The user is told, in case its column has an unusual name."""
+    judge: Callable[["ColumnFinder", Sample], Judgement] = lambda finder, sample: Judgement()
+    unnested: Callable[[dict[str, Any]], list[Any] | None] = lambda record: None
+    """The rows inside a JSON object, unless it is a row itself."""
 
 
 @dataclass
@@ -85,6 +102,7 @@ class ColumnFinder:
     given: dict[str, str]
     """Field -> column, where the user has said."""
     filters: Collection[str] = ()
+    judgement: Judgement = field(default_factory=Judgement)
 
     def __post_init__(self) -> None:
         exports = (Export(), *self.layout.exports)
@@ -93,11 +111,12 @@ class ColumnFinder:
         self._wanted.update(map(column_key, self.filters))
 
     def _keys(self, export: Export) -> dict[str, list[str]]:
-        taken = {column_key(column) for column in self.given.values()}
+        settled = {**self.judgement.columns, **self.given}
+        taken = set(map(column_key, settled.values()))
         return {
             name: [key for key in _usual_keys(usual) if key not in taken]
             for name, usual in {**self.layout.names, **export.names}.items()
-        } | {name: [column_key(column)] if column else [] for name, column in self.given.items()}
+        } | {name: [column_key(column)] if column else [] for name, column in settled.items()}
 
     def wanted(self, name: str) -> bool:
         return column_key(name) in self._wanted
@@ -123,20 +142,14 @@ class ColumnFinder:
         found = {*self.candidates(names), *self.given}
         return [name for name in self.layout.expected if name not in found]
 
-    def notes_on_missed(self, names: Sequence[str], sample: Callable[[], Sample] = dict) -> dict[str, str]:
-        if not (missed := self.missed(names)):
-            return {}
-        used = {columns[0] for columns in self.candidates(names).values()}
-        guessed = proposed_columns(
-            missed, {name: cells for name, cells in sample().items() if name not in used}
-        )
+    def notes_on_missed(self, names: Sequence[str]) -> dict[str, str]:
         return {
             name: f"There is no {name} column, so {self.layout.expected[name]}. If there is one, name it: "
-            f"--columns {shlex.quote(name + '=' + guessed.get(name, 'COLUMN'))}"
-            for name in missed
+            f"--columns {shlex.quote(name + '=' + self.judgement.proposed.get(name, 'COLUMN'))}"
+            for name in self.missed(names)
         }
 
-    def check(self, names: Sequence[str], place: str, sample: Callable[[], Sample] = dict) -> None:
+    def check(self, names: Sequence[str], place: str) -> None:
         """Raises unless every field that is required, or that the user named, has a column."""
         present = {column_key(name) for name in names}
         listed = ", ".join(shown(name, 40) for name in names[:_NAMES_SHOWN] if name.strip())
@@ -144,22 +157,13 @@ class ColumnFinder:
             if column and column_key(column) not in present:
                 raise InputError(f"{place}: there is no column {shown(column)}. Name one of {listed}.")
         if lacking := self.lacking(names):
-            remedy = self._remedy(names, lacking, sample())
+            remedy = self._remedy(lacking)
             raise InputError(f"{place}: no {' or '.join(lacking)} column among {listed or 'none'}. {remedy}")
 
-    def _remedy(self, names: Sequence[str], lacking: list[str], sample: Sample) -> str:
+    def _remedy(self, lacking: list[str]) -> str:
         if (prefix := self.layout.prefix) is None:
             return f"Start the file with the header {','.join(group[0] for group in self.layout.required)}."
-        found = {name: columns[0] for name, columns in self.candidates(names).items()}
-        if "item" in lacking and column_key(found.get("user", "")) == "name" and "user" not in self.given:
-            del found["user"]  # it may as well be the item's name
-        useful = [
-            name
-            for name in ("time", "text", *self.layout.expected)
-            if name in self.layout.names.keys() - found.keys() - self.given.keys()
-        ]
-        spare = {name: cells for name, cells in sample.items() if name not in found.values()}
-        guessed = proposed_columns(list(dict.fromkeys([*lacking, *useful])), spare)
+        guessed = dict(self.judgement.proposed) if self.judgement.proposed.keys() & lacking else {}
         absent = [name for name in lacking if name not in guessed and name in self.layout.if_absent]
         fields = self.given | {name: "COLUMN" for name in lacking if name not in absent} | guessed
         option = shlex.quote(",".join(f"{prefix}{name}={column}" for name, column in fields.items()))

@@ -1,6 +1,7 @@
 """Dates and times, however a file spells them, as Unix seconds. A time without a zone is UTC."""
 
 import warnings
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -21,7 +22,9 @@ _MONTH_NAMED = rf"(?i)^(.{{0,20}}{_MONTH}.{{0,30}}\d{{4}}.{{0,30}}|\d\d?-{_MONTH
 _AMAZON = r"^(\d\d) (\d\d?), (\d{4})$"  # month day, year
 # A name beside an offset adds nothing, and the date parser would take "GMT+2" for two hours behind.
 _ZONE_NAME = r"(GMT|UTC)([+-])|\[[\w/]+\]$"
-_LEAD_IN = r"(?i)^(reviewed|written|posted|published|submitted|updated|edited)(\D* on)?:? "
+# Words around a date, as in "Reviewed in Canada on ...", "Stayed in ..." and "... • Couples".
+_LEAD_IN, _TAIL = rf"(?i)^\D*?\b({_MONTH}[a-z]*[ .,-]*\d|\d)", r" ?([•·|,]| \(| -)\D*$"
+_YEAR_AND_MONTH, _MONTH_AND_YEAR = r"^(\d{4})[-/](\d\d?)$", r"^(\d\d?)[-/](\d{4})$"
 _RELATIVE = (
     r"(?i)(^| )(today|yesterday|just now|last (week|month|year))$|^(vor|il y a|hace|há) "
     r"| (ago|atrás|fa|geleden|sedan|siden|temu|önce|назад)( |$)|[前전]$"
@@ -61,6 +64,10 @@ def read_times(table: Table, date_order: str | None) -> np.ndarray:
     seconds = best.reindex(values.index).to_numpy(float, copy=True)
     seconds[is_number] = _from_numbers(written[is_number].to_numpy(float), in_sound_row[is_number])
     readable = (seconds >= 0) & (seconds < _LATEST)
+    if "time" in table.judged and (unread := ~readable[positions] & table.kept).any():
+        example = shown(values[positions[unread.argmax()]])
+        table.notes.append(f"{unread.sum():,} rows are loaded without a date, since {example} is none.")
+        readable, seconds = np.ones_like(readable), np.where(readable, seconds, 0)
     table.reject(
         ~readable[positions],
         "time",
@@ -70,6 +77,13 @@ def read_times(table: Table, date_order: str | None) -> np.ndarray:
         f"`--columns {table.prefix}time=` to read no dates.",
     )
     return np.where(readable, seconds, 0).astype(np.int64)[positions]
+
+
+def are_dates(cells: Sequence[str]) -> bool:
+    """Whether most are written as dates. A bare number could be anything."""
+    values = pd.Series(cells, dtype="str")
+    read = _readings(values, None)[0].notna() | matches(pa.array(values), _RELATIVE)
+    return bool(read.mean() > 0.5)
 
 
 def _from_numbers(numbers: np.ndarray, decisive: np.ndarray) -> np.ndarray:
@@ -83,7 +97,9 @@ def _readings(values: pd.Series, date_order: str | None) -> list[pd.Series]:
     """The seconds for each order that 01/02/2024 may be in, first the order that fits most dates."""
     if values.empty:
         return [values]
-    values = values.str.replace(_LEAD_IN, "", regex=True)
+    values = values.str.replace(_LEAD_IN, r"\1", regex=True).str.replace(_TAIL, "", regex=True)
+    values = values.str.replace(_YEAR_AND_MONTH, r"\1-\2-1", regex=True)
+    values = values.str.replace(_MONTH_AND_YEAR, r"\2-\1-1", regex=True)
     values = values.str.replace(_AMAZON, r"\3-\1-\2", regex=True).str.replace(_ZONE_NAME, r"\2", regex=True)
     numeric = values.where(values.str.match(_DAY_AND_CLOCK))
     day = numeric.str.replace(_DAY_AND_CLOCK, r"\1-\2-\3", regex=True)

@@ -1,5 +1,6 @@
 """Finds where a table starts: in which sheet or with which delimiter, and below which title rows."""
 
+import re
 from dataclasses import dataclass
 from itertools import islice
 
@@ -10,6 +11,7 @@ from loaders.tables.grids import Grid
 
 _ROWS_SEARCHED = 30
 _LONGEST_NAME = 200
+_VALUE = re.compile(r"\d[\d\W]*|.* .*[a-z]{4}[.!]", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,16 @@ def find_header(grids: list[Grid], finder: ColumnFinder, source: str) -> tuple[H
         complete = [header for header in complete if not finder.missed(header.names)] or complete
         _refuse_several_sheets(complete, source)
         return max(complete, key=merit), finder
-    return _without_header(candidates, finder, source) or (max(candidates, key=merit), finder)
+    return _without_header(candidates, finder, source) or (
+        max(candidates, key=lambda header: (_could_be_names(header.names), *merit(header))),
+        finder,
+    )
+
+
+def _could_be_names(cells: list[str]) -> int:
+    """How many there are, if several and none is a number, a date or a sentence."""
+    filled = sum(map(bool, cells))
+    return 0 if filled < 2 or any(map(_VALUE.fullmatch, cells)) else min(filled, 3)
 
 
 def _refuse_several_sheets(tables: list[Header], source: str) -> None:

@@ -4,7 +4,7 @@ import ast
 import json
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from basics.errors import InputError
@@ -12,9 +12,10 @@ from loaders.tables.bad_rows import BadRows
 from loaders.tables.files import Text
 
 Records = Iterator[tuple[int, Any]]
+Unnest = Callable[[dict[str, Any]], list[Any] | None]
 
 _WRAPPERS = ("reviews", "items", "products", "events", "orders", "data", "records", "results")
-_WRAPPED_ARRAY = re.compile(rf'"({"|".join(_WRAPPERS)})" ?: ?\[ ?\{{', re.IGNORECASE)
+_WRAPPED_ARRAY = re.compile(rf'({"|".join(_WRAPPERS)})" ?: ?\[ ?\{{', re.IGNORECASE)
 _JSON_START = re.compile(r"""\s*((```|//).*\s+)?(\{\s*["'}]|\[\s*[\[{\]])""")
 _SPREAD_OVER_LINES = re.compile(r"\s*(\[|\{[^\r\n]*[{\[,][ \t]*[\r\n]|\{[ \t]*[\r\n])")
 
@@ -23,13 +24,18 @@ def is_json(text: Text) -> bool:
     return _JSON_START.match(text.head) is not None
 
 
-def json_records(text: Text, bad: BadRows) -> Records:
+def json_records(text: Text, bad: BadRows, unnested: Unnest = lambda record: None) -> Records:
     """Records are numbered by their line in JSON Lines, and by their position in an array."""
     wrapped = not re.search(r"[\r\n]", text.head.strip()) and _WRAPPED_ARRAY.search(text.head)
     if not (wrapped or _SPREAD_OVER_LINES.match(text.head)):
-        return _json_lines(text, bad)
-    bad.unit = "record"
-    return enumerate(_listed(_document(text)), start=1)
+        records = _json_lines(text, bad)
+    else:
+        bad.unit = "record"
+        records = enumerate(_listed(_document(text), unnested), start=1)
+    for number, record in records:
+        rows = unnested(record) if type(record) is dict else None
+        for row in [record] if rows is None else rows:
+            yield number, row
 
 
 def _json_lines(text: Text, bad: BadRows) -> Records:
@@ -67,9 +73,11 @@ def _document(text: Text) -> Any:
         raise InputError(f"{text.source} has values too long or too deeply nested. Flatten them.") from None
 
 
-def _listed(document: Any) -> list[Any]:
+def _listed(document: Any, unnested: Unnest) -> list[Any]:
     """The array itself, the array inside an API's reply, or a lone record."""
     if isinstance(document, list):
         return document
+    if (rows := unnested(document)) is not None:
+        return rows
     lists = {key.lower(): value for key, value in document.items() if isinstance(value, list)}
     return next((lists[key] for key in _WRAPPERS if key in lists), [document])

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable
+from itertools import islice
 from typing import IO
 
 import pyarrow as pa
@@ -14,10 +15,8 @@ from loaders.tables.files import check_unpacked_size
 SIGNATURE = b"PAR1"
 
 
-def parquet_columns(
-    stream: IO[bytes], source: str, wanted: Callable[[str], bool]
-) -> tuple[list[str], pa.Table]:
-    """The names of all columns, and the cells of those that are wanted."""
+def parquet_columns(stream: IO[bytes], source: str, wanted: Callable[[str], bool], rows: int = 0) -> pa.Table:
+    """The columns that are wanted, whole or their first rows."""
     import pyarrow.parquet as pq  # slow to import, and most files are not Parquet
 
     packed = stream.seek(0, io.SEEK_END)
@@ -31,11 +30,13 @@ def parquet_columns(
         names = file.schema_arrow.empty_table().flatten().column_names
         if len(set(names)) < len(names):
             raise InputError(f"{source} has two columns of one name. Rename one.")
-        table = file.read([name for name in names if wanted(name)]).flatten()
+        names = list(filter(wanted, names))
+        first = islice(file.iter_batches(rows), 1) if rows else ()
+        table = (pa.Table.from_batches(first, file.schema_arrow) if rows else file.read(names)).flatten()
         unpacked += sum(_repeated_bytes(chunk) for column in table.columns for chunk in column.chunks)
         check_unpacked_size(source, unpacked, packed)
-        texts = {name: map(_as_text, table[name].chunks) for name in filter(wanted, names)}
-        return names, pa.table({name: pa.chunked_array(list(chunks), TEXT) for name, chunks in texts.items()})
+        texts = {name: map(_as_text, table[name].chunks) for name in names}
+        return pa.table({name: pa.chunked_array(list(chunks), TEXT) for name, chunks in texts.items()})
     except (pa.ArrowException, OSError, ValueError, OverflowError):
         raise InputError(f"{source} is a damaged or incomplete Parquet file. Export it again.") from None
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import IO, Any, NamedTuple, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -15,82 +16,66 @@ from basics.errors import InputError, LimitError
 from loaders.tables import parquet
 from loaders.tables.bad_rows import BadRows
 from loaders.tables.cells import as_text, text_array
-from loaders.tables.columns import ColumnFinder, Layout, given_columns
+from loaders.tables.columns import ColumnFinder, Layout, Sample, given_columns
 from loaders.tables.files import decoded, open_bytes, starts_with
 from loaders.tables.grids import WORKBOOK_SIGNATURE, Grid, Rows, sheet_grids, text_grids
 from loaders.tables.headers import Header, find_header
 from loaders.tables.json_records import Records, is_json, json_records
 from loaders.tables.options import ReviewOptions
-from loaders.tables.proposal import SAMPLE_ROWS, Sample
 from loaders.tables.table import Table
 
+SAMPLE_ROWS = 1000
 _BATCH_ROWS = 500  # few enough that the garbage collector rarely meets them
-_OTHER_FORMATS = (
-    b"\xd0\xcf\x11\xe0",
-    b"BZh91AY",
-    b"\xfd7zXZ",
-    b"\x28\xb5\x2f\xfd",
-    b"%PDF-",
-    b"SQLite format",
-)
+_OTHER_FORMATS = (b"\xd0\xcf\x11\xe0", b"BZh91AY", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"%PDF-", b"SQLite f")
 _Row = TypeVar("_Row")
-_ColumnReader = Callable[[Callable[[str], bool]], tuple[list[str], pa.Table]]
+
+
+class Cells(NamedTuple):
+    columns: pa.Table
+    lines: np.ndarray
+
+
+class OpenTable(NamedTuple):
+    """A table in any format, of which only the first rows have been read."""
+
+    finder: ColumnFinder
+    bad: BadRows
+    sample: Sample
+    read: Callable[[ColumnFinder], Cells]
+    """The columns that the finder wants. It raises if some are lacking."""
+
+    def judged(self) -> ColumnFinder:
+        return replace(self.finder, judgement=self.finder.layout.judge(self.finder, self.sample))
+
+    def table(self, finder: ColumnFinder) -> Table:
+        return Table(*self.read(finder), self.bad, finder)
 
 
 def read_table(path: Path, layout: Layout, options: ReviewOptions) -> Table:
-    finder, bad = _finder(layout, options), BadRows(str(path))
-    with _opened(path, options.encoding, None if layout.prefix else options.sheet, bad) as content:
-        if isinstance(content, list):
-            return _from_grids(content, finder, bad)
-        if not callable(content):
-            return _from_records(content, finder, bad)
-        names, cells = content(finder.wanted)
-        finder.check(names, bad.source)
-        return Table(cells, np.arange(1, len(cells) + 1), bad, finder, finder.notes_on_missed(names))
+    with _opened(path, _finder(layout, options), options) as opened:
+        return opened.table(opened.judged())
+
+
+def table_from_records(records: Iterable[Any], source: str, layout: Layout, options: ReviewOptions) -> Table:
+    opened = _of_records(enumerate(records, start=1), _finder(layout, options), BadRows(source, "record"))
+    table = opened.table(opened.finder if options.literal else opened.judged())
+    table.literal = options.literal
+    return table
 
 
 def column_names(path: Path, layout: Layout, options: ReviewOptions) -> list[str]:
     """For someone who has yet to say which column is which."""
-    finder, bad = ColumnFinder(layout, given_columns(options.columns, layout)), BadRows(str(path))
-    with _opened(path, options.encoding, options.sheet, bad) as content:
-        if isinstance(content, list):
-            names = find_header(content, finder, bad.source)[0].names
-        elif not callable(content):
-            names = [
-                str(name) for _, each in islice(_flat_objects(content, bad), _BATCH_ROWS) for name in each
-            ]
-        else:
-            names = content(lambda _: False)[0]
-    return [name for name in dict.fromkeys(names) if name][: limits.COLUMNS]
+    with _opened(path, _finder(layout, options), options) as opened:
+        return [name for name in opened.sample if name.strip() == name != ""][: limits.COLUMNS]
 
 
-@contextmanager
-def _opened(
-    path: Path, encoding: str, sheet: str | None, bad: BadRows
-) -> Iterator[list[Grid] | Records | _ColumnReader]:
-    """What the file holds, going by its first bytes and not by its name."""
-    with open_bytes(path) as stream:
-        if starts_with(stream, _OTHER_FORMATS):
-            raise InputError(
-                f"{path} is in a format that whytree does not read. Save it as CSV, JSON Lines, "
-                "Parquet or .xlsx without a password; of compressed files, only gzip is read."
-            )
-        if starts_with(stream, parquet.SIGNATURE):
-            bad.unit = "row"
-            yield partial(parquet.parquet_columns, stream, bad.source)
-        elif starts_with(stream, WORKBOOK_SIGNATURE):
-            bad.unit = "row"
-            with sheet_grids(stream, bad.source, sheet) as grids:
-                yield grids
-        else:
-            with decoded(stream, bad.source, encoding) as text:
-                yield json_records(text, bad) if is_json(text) else text_grids(text)
-
-
-def table_from_records(records: Iterable[Any], source: str, layout: Layout, options: ReviewOptions) -> Table:
-    table = _from_records(enumerate(records, start=1), _finder(layout, options), BadRows(source, "record"))
-    table.literal = options.literal
-    return table
+def found_columns(path: Path, layout: Layout, options: ReviewOptions) -> dict[str, str]:
+    """Field -> the column that it would be read from, even if the file would be refused."""
+    with _opened(path, _finder(layout, options), options) as opened:
+        found = opened.judged().candidates(list(opened.sample))
+        return {
+            field: max(names, key=lambda name: any(opened.sample[name])) for field, names in found.items()
+        }
 
 
 def _finder(layout: Layout, options: ReviewOptions) -> ColumnFinder:
@@ -98,28 +83,61 @@ def _finder(layout: Layout, options: ReviewOptions) -> ColumnFinder:
     return ColumnFinder(layout, given_columns(options.columns, layout), filters)
 
 
-def _from_grids(grids: list[Grid], finder: ColumnFinder, bad: BadRows) -> Table:
+@contextmanager
+def _opened(path: Path, finder: ColumnFinder, options: ReviewOptions) -> Iterator[OpenTable]:
+    """What the file holds, going by its first bytes and not by its name."""
+    source = str(path)
+    with open_bytes(path) as stream:
+        if starts_with(stream, _OTHER_FORMATS):
+            raise InputError(
+                f"{path} is in a format that whytree does not read. Save it as CSV, JSON Lines, "
+                "Parquet or .xlsx without a password; of compressed files, only gzip is read."
+            )
+        if starts_with(stream, parquet.SIGNATURE):
+            yield _of_parquet(stream, finder, BadRows(source, "row"))
+        elif starts_with(stream, WORKBOOK_SIGNATURE):
+            with sheet_grids(stream, source, None if finder.layout.prefix else options.sheet) as grids:
+                yield _of_grids(grids, finder, BadRows(source, "row"))
+        else:
+            with decoded(stream, source, options.encoding) as text:
+                bad = BadRows(source)
+                if is_json(text):
+                    yield _of_records(json_records(text, bad, finder.layout.unnested), finder, bad)
+                else:
+                    yield _of_grids(text_grids(text), finder, bad)
+
+
+def _of_parquet(stream: IO[bytes], finder: ColumnFinder, bad: BadRows) -> OpenTable:
+    sample = parquet.parquet_columns(stream, bad.source, bool, SAMPLE_ROWS).to_pydict()
+
+    def read(finder: ColumnFinder) -> Cells:
+        finder.check(list(sample), bad.source)
+        cells = parquet.parquet_columns(stream, bad.source, finder.wanted)
+        return Cells(cells, np.arange(1, len(cells) + 1))
+
+    return OpenTable(finder, bad, sample, read)
+
+
+def _of_grids(grids: list[Grid], finder: ColumnFinder, bad: BadRows) -> OpenTable:
     header, finder = find_header(grids, finder, bad.source)
-
-    def sample() -> Sample:
-        rows = islice(_rows_under(header, finder.layout, BadRows(bad.source)), SAMPLE_ROWS)
-        return dict(zip(header.names, zip(*(cells for _, cells in rows), strict=False), strict=False))
-
-    finder.check(header.names, bad.place(header.line), sample)
     if len(header.names) > limits.COLUMNS:
         raise LimitError(f"{bad.source} has more than {limits.COLUMNS:,} columns. Remove those not needed.")
     positions: dict[str, int] = {}
     for position, name in enumerate(header.names):
         while name in positions:
             name += " "  # the same name twice: keep both, for the finder to refuse if it needs them
-        if finder.wanted(name):
-            positions[name] = position
+        positions[name] = position
 
-    def columns(rows: Sequence[list[str]]) -> dict[str, list[str]]:
-        return {name: [row[position] for row in rows] for name, position in positions.items()}
+    def columns(names: Iterable[str], rows: Sequence[list[str]]) -> dict[str, list[str]]:
+        return {name: [row[at] for row in rows] for name in names for at in [positions[name]]}
 
-    missed = finder.notes_on_missed(header.names, sample)
-    return Table(*_gathered(_rows_under(header, finder.layout, bad), columns), bad, finder, missed)
+    def read(finder: ColumnFinder) -> Cells:
+        finder.check(header.names, bad.place(header.line))
+        wanted = list(filter(finder.wanted, positions))
+        return _gathered(_rows_under(header, finder.layout, bad), partial(columns, wanted))
+
+    first = islice(_rows_under(header, finder.layout, BadRows(bad.source)), SAMPLE_ROWS)
+    return OpenTable(finder, bad, columns(positions, [cells for _, cells in first]), read)
 
 
 def _rows_under(header: Header, layout: Layout, bad: BadRows) -> Rows:
@@ -146,26 +164,23 @@ def _rows_under(header: Header, layout: Layout, bad: BadRows) -> Rows:
             yield line, cells + [""] * (width - len(cells))
 
 
-def _from_records(records: Records, finder: ColumnFinder, bad: BadRows) -> Table:
-    names: dict[str, None] = {}
-    first: list[dict[Any, Any]] = []
+def _of_records(records: Records, finder: ColumnFinder, bad: BadRows) -> OpenTable:
+    objects, names = _flat_objects(records, bad), dict[Any, None]()
 
-    def columns(batch: Sequence[dict[Any, Any]]) -> dict[str, list[str]]:
-        first.extend(batch[: SAMPLE_ROWS - len(first)])
+    def columns(wanted: Callable[[str], bool], batch: Sequence[dict[Any, Any]]) -> dict[str, list[str]]:
         names.update(dict.fromkeys(key for record in batch for key in record))
-        values = {
-            str(name): [record.get(name) for record in batch] for name in names if finder.wanted(str(name))
-        }
+        chosen = islice((name for name in names if wanted(str(name))), limits.COLUMNS)
+        values = {str(name): [record.get(name) for record in batch] for name in chosen}
         return {name: [v if type(v) is str else as_text(v) for v in values[name]] for name in values}
 
-    def sample() -> Sample:
-        plain = (name for name in names if not isinstance(first[0].get(name), dict | list))
-        return {str(name): [as_text(record.get(name)) for record in first] for name in plain}
+    def read(finder: ColumnFinder) -> Cells:
+        cells = _gathered(chain(first, objects), partial(columns, finder.wanted))
+        if first:  # only now are all the keys known
+            finder.check(list(map(str, names)), bad.place(first[0][0]))
+        return cells
 
-    cells, lines = _gathered(_flat_objects(records, bad), columns)
-    if len(lines):
-        finder.check(list(map(str, names)), bad.place(lines[0]), sample)
-    return Table(cells, lines, bad, finder, finder.notes_on_missed(list(map(str, names)), sample))
+    first = list(islice(objects, SAMPLE_ROWS))
+    return OpenTable(finder, bad, columns(bool, [record for _, record in first]), read)
 
 
 def _flat_objects(records: Records, bad: BadRows) -> Records:
@@ -187,11 +202,11 @@ def _flat_objects(records: Records, bad: BadRows) -> Records:
 
 def _gathered(
     rows: Iterator[tuple[int, _Row]], columns: Callable[[Sequence[_Row]], dict[str, list[str]]]
-) -> tuple[pa.Table, np.ndarray]:
+) -> Cells:
     """The rows as one table, in which a column may start late, and the line of each."""
     lines, parts = list[int](), list[pa.Table]()
     while (batch := list(islice(rows, _BATCH_ROWS))) or not parts:
         lines += (line for line, _ in batch)
         cells = columns([row for _, row in batch])
         parts.append(pa.table({name: text_array(values) for name, values in cells.items()}))
-    return pa.concat_tables(parts, promote_options="default"), np.array(lines, np.int64)
+    return Cells(pa.concat_tables(parts, promote_options="default"), np.array(lines, np.int64))

@@ -19,17 +19,10 @@ class Table:
     A row goes out for the first reason that applies to it, so the counts add up to the rows read.
     """
 
-    def __init__(
-        self,
-        cells: pa.Table,
-        lines: np.ndarray,
-        bad: BadRows,
-        finder: ColumnFinder,
-        missed: dict[str, str],
-    ) -> None:
+    def __init__(self, cells: pa.Table, lines: np.ndarray, bad: BadRows, finder: ColumnFinder) -> None:
         self._cells = {name: cells[name].combine_chunks().fill_null("") for name in cells.column_names}
         self.lines = lines
-        self.missed = missed
+        self.missed = finder.notes_on_missed(cells.column_names)
         """An expected field that has no column -> what to tell the user."""
         self.bad = bad
         self.read = len(lines) + bad.counts.total()
@@ -41,7 +34,9 @@ class Table:
         self.export = finder.export(cells.column_names)
         self.prefix = finder.layout.prefix
         self.literal = False
-        self.notes: list[str] = []
+        self.judged = finder.judgement.columns.keys()
+        """The fields whose columns have no usual name, and were found by their values."""
+        self.notes = list(finder.judgement.notes)
         self._candidates = finder.candidates(cells.column_names)
         self._derived: dict[str, pa.Array] = {}
         self._faulty: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(len(lines), bool))

@@ -1,5 +1,6 @@
 """Each platform's file, with its own columns and invented rows, loads with no option."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -22,6 +23,13 @@ FIRST_REVIEW_COUNT_AND_SKIPPED = {
     "replies/trustpilot.json": (["c1", "b1", f"Warm\n{WOOL}"], 1, {}),
     "replies/google_business.json": (["Kit", "22", BED], 3, {}),
     "replies/google_maps.json": (["101", "p1", BED], 1, {}),
+    "replies/trustpilot_products.json": (["c1", "JACKET", WOOL], 1, {}),
+    "replies/trustpilot_public.json": (["c1", "trustpilot_public", WOOL], 1, {}),
+    "replies/yotpo_widget.json": (["81", "JACKET", f"Warm\n{WOOL}"], 1, {OF_SHOP: 1}),
+    "replies/google_places.json": (["101", "p1", BED], 2, {}),
+    "replies/google_places_legacy.json": (["101", "p1", BED], 1, {}),
+    "replies/google_play.json": (["Kit", "google_play", f"Handy\n{MAPS}"], 1, {}),
+    "replies/judgeme.json": (["kit@example.com", "trail-jacket", f"Warm\n{WOOL}"], 2, {}),
     "replies/steam.json": (["76561190000000001", "steam", MAPS], 2, {}),
 }
 
@@ -74,3 +82,24 @@ def test_orders_that_were_undone_are_no_purchases(write):
         ["0,kit@example.com,12,wc-completed,1\n", "7,lee@example.com,12,wc-refunded,1\n", "8,,12,,-1\n"]
     )
     assert read_events(write(woocommerce)).values.tolist() == [["kit@example.com", "12", 0]]
+
+
+def test_an_apis_reply_may_be_indented_or_one_of_many(write):
+    reply = json.loads((EXPORTS / "replies" / "google_places.json").read_text())
+    place, bare = reply["places"][0], {"reviews": reply["places"][0]["reviews"]}
+    for content in (json.dumps(place, indent=2), json.dumps([reply]), f"{json.dumps(bare)}\n" * 2):
+        file = read_reviews(write(content))
+        assert file.reviews[["user", "item"]].values.tolist() == [["101", "p1"], ["Lee", "p1"]]
+    assert read_reviews(write(json.dumps(place))).item_names == {"p1": "Harbour Inn"}
+
+
+def test_a_judgeme_reviewer_without_an_address_goes_by_their_number():
+    assert read_reviews(EXPORTS / "replies" / "judgeme.json").reviews.user[1] == "92"
+
+
+def test_each_line_of_an_order_from_an_api_is_a_purchase():
+    bought = [["kit@example.com", "12"], ["kit@example.com", "20"], ["7", "20"]]
+    purchases = read_events(EXPORTS / "replies" / "woocommerce_orders.json")
+    assert purchases.values.tolist() == [[*pair, 1738574100] for pair in bought]
+    purchases = read_events(EXPORTS / "replies" / "shopify_orders.json")
+    assert purchases.values.tolist() == [["kit@example.com", "7000000000001", 1738574100]]

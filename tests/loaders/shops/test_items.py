@@ -83,3 +83,70 @@ def test_public_amazon_2023_metadata(shared_data):
     assert len(item.id) == 10
     assert item.name
     assert len(item.categories) == 1
+
+
+WOOCOMMERCE = """ID,Type,SKU,Name,Published,Visibility in catalog,In stock?,Stock,Parent
+1,simple,,yes,1,visible,1,,
+2,simple,,yes,1,visible,backorder,-2,
+3,simple,,no,0,visible,1,,
+4,simple,,no,'-1,visible,1,,
+5,simple,,no,2,visible,1,,
+6,simple,,no,1,hidden,1,,
+7,simple,,no,1,visible,0,0,
+8,variable,COAT,no,-1,visible,1,,
+9,variation,,,1,visible,1,,COAT
+10,variable,HAT,no,1,visible,1,,
+11,variation,,,1,visible,0,,HAT
+12,variation,,,0,visible,1,,HAT
+13,variable,CAP,yes,1,visible,1,,
+14,variation,,,0,visible,1,,CAP
+15,variation,,,1,visible,1,,CAP
+"""
+SHOPIFY_ROWS = """a,yes,true,active,shopify,0,deny
+a,,,,shopify,3,deny
+b,no,true,active,shopify,0,deny
+b,,,,,,
+c,yes,true,active,,0,deny
+d,yes,true,active,shopify,0,continue
+e,no,false,active,shopify,5,deny
+e,,,,shopify,5,deny
+f,no,true,draft,shopify,5,deny
+"""
+SOLD_OUT = {"inventory_management": "shopify", "inventory_quantity": 0, "inventory_policy": "deny"}
+OVERSOLD = SOLD_OUT | {"inventory_policy": "continue"}
+CATALOGUES = {
+    "woocommerce": WOOCOMMERCE,
+    "shopify": "Handle,Title,Published,Status,Variant Inventory Tracker,Variant Inventory Qty,"
+    f"Variant Inventory Policy\n{SHOPIFY_ROWS}",
+    "shopify's newer names": "URL handle,Title,Published on online store,Status,Inventory tracker,"
+    f"Inventory quantity,Continue selling when out of stock\n{SHOPIFY_ROWS}",
+    "woocommerce's api": json.dumps(
+        [
+            {"id": 1, "name": "yes", "status": "publish", "stock_status": "onbackorder", "stock_quantity": 0},
+            {"id": 2, "name": "no", "status": "private", "stock_status": "instock"},
+            {"id": 3, "name": "no", "status": "publish", "stock_status": "outofstock"},
+        ]
+    ),
+    "shopify's api": json.dumps(
+        {
+            "products": [
+                {"id": 1, "title": "yes", "published_at": "2025", "variants": [SOLD_OUT, OVERSOLD]},
+                {"id": 2, "title": "no", "published_at": "2025", "variants": [SOLD_OUT]},
+                {"id": 3, "title": "no", "published_at": None, "variants": [{"inventory_quantity": 4}]},
+            ]
+        }
+    ),
+}
+
+
+@pytest.mark.parametrize("content", CATALOGUES.values(), ids=CATALOGUES)
+def test_what_is_unpublished_or_sold_out_is_not_available(write, content):
+    items = read_items(write(content))
+    assert items.available.tolist() == (items.name == "yes").tolist() and set(items.name) == {"yes", "no"}
+
+
+def test_woocommerce_lists_categories(write):
+    path = write('ID,Published,Categories\n1,1,"Home, Home > Pots\\, pans &amp; lids, Sale"\n')
+    assert read_items(path).categories[0] == [["Home"], ["Home", "Pots, pans & lids"], ["Sale"]]
+    record = {"id": 1, "categories": [{"id": 9, "name": "Home"}, {"id": 4, "name": "Sale"}]}
+    assert read_items(write(json.dumps(record))).categories[0] == [["Home"], ["Sale"]]

@@ -31,6 +31,11 @@ def test_spellings_of_one_moment(date):
     assert times(date) == [MARCH_15]
 
 
+def test_a_month_is_dated_by_its_first_day():
+    months = ["March 2024", "Stayed in March 2024", "Date of visit: Mar 2024", "Mar 2024 • Couples", "2024-3"]
+    assert set(times(*months, "03/2024", "Reviewed Mar. 2024, travelled alone")) == {MARCH_1}
+
+
 def test_a_blank_date_is_unknown():
     assert times("", None, "NULL", "0000-00-00", "2024-03-15") == [0, 0, 0, 0, MARCH_15]
 
