@@ -11,6 +11,9 @@ import pandas as pd
 
 from basics.progress import Progress, silent
 from concepts.reading.choice import cores, the_other
+from concepts.reading.layout import laid_out
+from concepts.reading.markup import readable
+from concepts.reading.notices import Notices, find_notices
 from concepts.reading.reader import Reader, Reading
 
 # A part is what a kill can lose on each core. A small job is cut finer, so that every core has work.
@@ -20,9 +23,25 @@ _IMPLIES_ON_DISK = "topic"
 
 
 def read_all(
-    reader: Reader, texts: Sequence[str], progress: Progress = silent, saved: Path | None = None
+    reader: Reader,
+    texts: Sequence[str],
+    progress: Progress = silent,
+    saved: Path | None = None,
+    notices: Notices | None = None,
 ) -> Reading:
-    """`saved` is a folder for finished parts, so that no later job reads them again. They hold no text."""
+    """`saved` is a folder for finished parts, so that no later job reads them again. They hold no text.
+
+    Without `notices`, these texts are the corpus in which they are looked for.
+    """
+    notices = find_notices(texts) if notices is None else notices
+    plain = [readable(text, notices) for text in texts]
+    reading = _read_or_recalled(reader, plain, progress, saved)
+    return Reading(laid_out(texts, plain, reading.opinions), reading.not_english, notices)
+
+
+def _read_or_recalled(
+    reader: Reader, texts: Sequence[str], progress: Progress, saved: Path | None
+) -> Reading:
     keys = pd.Index([_key(text) for text in texts], dtype=np.int64)
     folder = saved and saved / reader.version
     parts = list(_saved_parts(folder, keys.unique())) if folder else []

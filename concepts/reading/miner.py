@@ -13,7 +13,9 @@ import pandas as pd
 
 from basics.progress import Progress, silent
 from concepts.reading.corpus import read_all
+from concepts.reading.markup import readable
 from concepts.reading.networks.heads import IMPLIED_TERMS
+from concepts.reading.notices import Notices
 from concepts.reading.reader import ReaderName, Reading, reader_named
 from concepts.reading.terms.function_words import FUNCTION_WORDS
 from concepts.reading.terms.phrases import LONGEST_TERM, is_empty
@@ -49,6 +51,7 @@ _COLUMNS = [
 _QUOTE = ["strength", "quote_start", "quote_end"]
 _WORD = re.compile(r"\w+")
 _NEXT_WORD = re.compile(r" ([a-z]{2,30})\b")
+_NO_PHRASE = re.compile(r"(?:the |only |one )*(?:pro|con)s?\W*", re.IGNORECASE)
 _OPEN_PHRASE = re.compile(r"\b(?:a|an|with|of|for|to|from|in|on|the)(?: [a-z]+){0,2}$")
 
 
@@ -70,6 +73,7 @@ class Mined:
 class Miner:
     reader: ReaderName = "careful"
     vocabulary: Vocabulary = Vocabulary()  # noqa: RUF009 (it is frozen)
+    notices: Notices = frozenset()
 
     @classmethod
     def fit(
@@ -91,12 +95,15 @@ class Miner:
         if features == "paper":
             found = cls(reader, vocabulary).mentions_in(texts, reading).mentions
             terms = following_the_rating(found["review"].to_numpy(), found["term"].to_numpy(), ratings)
-            return cls(reader, replace(vocabulary, terms=terms, is_open=False))
-        return cls(reader, replace(vocabulary, terms=vocabulary.terms.union(filter(None, IMPLIED_TERMS))))
+            return cls(reader, replace(vocabulary, terms=terms, is_open=False), reading.notices)
+        terms = vocabulary.terms.union(filter(None, IMPLIED_TERMS))
+        return cls(reader, replace(vocabulary, terms=terms), reading.notices)
 
     def mine(self, texts: Sequence[str], progress: Progress = silent, saved: Path | None = None) -> Mined:
         """Offsets count code points. A review's mentions depend on its own text alone."""
-        return self.mentions_in(texts, read_all(reader_named(self.reader), texts, progress, saved))
+        return self.mentions_in(
+            texts, read_all(reader_named(self.reader), texts, progress, saved, self.notices)
+        )
 
     def mentions_in(self, texts: Sequence[str], reading: Reading) -> Mined:
         read = reading.opinions
@@ -144,7 +151,7 @@ class Miner:
         openings = {term.split()[0][:3] for term in known}
         taken = named.groupby("review")[["start", "end"]].agg(list).T.to_dict("list") if known else {}
         for review in np.setdiff1d(np.arange(len(texts) if known else 0), reading.not_english).tolist():
-            words, text = list(_WORD.finditer(texts[review])), texts[review]
+            words = list(_WORD.finditer(text := readable(texts[review], reading.notices)))
             spans = list(zip(*taken.get(review, ()), strict=True))
             for first in (n for n, word in enumerate(words) if word[0][:3].lower() in openings):
                 for last in reversed(words[first : first + LONGEST_TERM]):
@@ -160,6 +167,7 @@ class Miner:
     def to_json(self) -> str:
         vocabulary = self.vocabulary
         sets = {name: sorted(getattr(vocabulary, name)) for name in ("terms", "known", "names")}
+        sets["notices"] = sorted(self.notices)
         return json.dumps({"reader": self.reader, "is_open": vocabulary.is_open, **sets}, sort_keys=True)
 
     @classmethod
@@ -168,7 +176,11 @@ class Miner:
         stored = json.loads(text)
         terms, known, names = (frozenset(stored.get(name) or ()) for name in ("terms", "known", "names"))
         is_open = stored.get("is_open", stored["terms"] is None)
-        return cls(stored.get("reader", "careful"), Vocabulary(terms, known, is_open, names))
+        return cls(
+            stored.get("reader", "careful"),
+            Vocabulary(terms, known, is_open, names),
+            frozenset(stored.get("notices", ())),
+        )
 
 
 def mine_corpus(
@@ -190,7 +202,9 @@ def _whole_opinions(texts: Sequence[str], read: pd.DataFrame) -> list[str]:
     opinions = _words(texts, read, "opinion_start", "opinion_end")
     places = zip(*(read[name].tolist() for name in ("review", "start", "opinion_end")), strict=True)
     for number, (review, feature_start, end) in enumerate(places):
-        if _OPEN_PHRASE.search(opinions[number]) and (following := _NEXT_WORD.match(texts[review], end)):
+        if _NO_PHRASE.fullmatch(opinions[number]):
+            opinions[number] = ""
+        elif _OPEN_PHRASE.search(opinions[number]) and (following := _NEXT_WORD.match(texts[review], end)):
             if following.start(1) == feature_start:
                 opinions[number] = opinions[number].removeprefix("a ").removeprefix("an ")
             elif following[1] not in FUNCTION_WORDS:

@@ -37,6 +37,7 @@ class Reading(NamedTuple):
     "this" or "these" points at the feature; `capitalised`, in mid-sentence.
     """
     not_english: np.ndarray
+    notices: frozenset[str] = frozenset()  # those that were left unread
 
 
 class Reader:

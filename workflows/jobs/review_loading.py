@@ -12,6 +12,7 @@ from basics.progress import Progress
 from concepts.reading.choice import chosen_reader
 from concepts.reading.corpus import read_all
 from concepts.reading.miner import Features, Miner, mine_corpus
+from concepts.reading.notices import find_notices
 from concepts.reading.reader import ReaderName, Reading, reader_named
 from graph.connection import Database, write_ahead
 from graph.queries import review_texts as stored
@@ -77,13 +78,17 @@ class ReviewLoader:
             asked = asked or bool(self.asked_reader) or self._reader(summary, []) != summary.reader
         # Growth alone does not replace what an earlier reader made. That is the user's to ask for.
         outgrown = characters >= REFIT_GROWTH * summary.characters and not summary.is_outdated
+        notices = stored_miner(self.database, summary.stamp).notices
+        brought = find_notices([row.text for row in changed]) - notices
+        asked = asked or (bool(brought) and not summary.is_outdated)
         of_changed = None
         if characters and (asked or outgrown or wanted != (summary.features, summary.known_terms)):
             leaving = {row.key for row in changed}
             staying = [row for row in stored.reviews_with_text(self.database) if row.key not in leaving]
             texts, ratings = _texts_and_ratings([*staying, *changed])
             reader = self._reader(summary, texts)
-            reading = read_all(reader_named(reader), texts, self.progress, self.readings)
+            notices = find_notices(texts) | (frozenset() if remine else notices | brought)
+            reading = read_all(reader_named(reader), texts, self.progress, self.readings, notices)
             miner = Miner.fit(reader, texts, reading, ratings, wanted[0], known_terms)
             # Stored first, so that a load that is run again finds the miner that the first run used.
             summary = store_miner(self.database, miner, sum(map(len, texts)), *wanted, self.stands_in)

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from concepts.reading.layout import HEADINGS
 from concepts.reading.networks.heads import IMPLIED_TERMS
 
 EXAMPLES = Path(__file__).parent / "examples"
@@ -16,15 +17,6 @@ Span = tuple[int, int]
 _MARK = re.compile(r"\[(\d+) ([^][{}]+)\]|\{([\d,]*)([-+=])(?::(\w+))? ([^][{}]+)\}")
 _SIGNS = {"-": -1, "=": 0, "+": 1}
 _IMPLIED_NUMBERS = {term.split()[0]: number for number, term in enumerate(IMPLIED_TERMS) if term}
-_HEADINGS = [
-    ("Pros", "Cons"),
-    ("Pro", "Con"),
-    ("Liked", "Disliked"),
-    ("Likes", "Dislikes"),
-    ("Positives", "Negatives"),
-    ("The good", "The bad"),
-    ("Pluses", "Minuses"),
-]
 
 
 class Opinion(NamedTuple):
@@ -86,7 +78,7 @@ def pros_and_cons(reviews: Sequence[Labelled], count: int, chance: random.Random
     named = sorted({text[slice(*span)] for text, span in spans if span and span[1] - span[0] < 25})
     named = [feature for feature in named if not set(feature) & set("[]{}")]
     for _ in range(count):
-        sections = list(zip(chance.choice(_HEADINGS), "+-", (1, 11), strict=True))
+        sections = list(zip(chance.choice(HEADINGS), "+-", (1, 11), strict=True))
         lines = []
         for heading, sign, first in chance.sample(sections, chance.choice([1, 2, 2, 2])):
             numbers = range(first, first + chance.choice([1, 1, 2, 3]))
