@@ -102,10 +102,23 @@ class Scorer:
 
         return from_model_scale(np.concatenate(in_chunks(rate, len(u))), self.scale)
 
-    def match(self, users: EncodedUsers, items: EncodedItems, u: np.ndarray, i: np.ndarray) -> np.ndarray:
-        """From -1 to 1: the item's quality on what the user raises, weighted by interest and specificity."""
-        u, i = _rows(u), _rows(i)
-        propagated = users.tree.subtrees, users.tree.values, items.tree.subtrees, items.tree.values
+    def match(
+        self,
+        users: EncodedUsers,
+        items: EncodedItems,
+        u: np.ndarray,
+        i: np.ndarray,
+        emphasis: np.ndarray | None = None,
+    ) -> np.ndarray:
+        """From -1 to 1: the item's quality on what the user raises, weighted by interest and specificity.
+
+        `emphasis` [user rows, concepts] multiplies the interests.
+        """
+        u, i, raised, values = _rows(u), _rows(i), users.tree.subtrees, users.tree.values
+        if emphasis is not None:
+            owner = np.repeat(np.arange(len(emphasis)), np.diff(raised.starts))
+            values = values * emphasis[owner, raised.concept, None]
+        propagated = raised, values, items.tree.subtrees, items.tree.values
         return np.concatenate(
             in_chunks(lambda part: _match(*propagated, self._information, u[part], i[part]), len(u), 2**16)
         )

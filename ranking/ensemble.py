@@ -15,8 +15,11 @@ NORMALISATIONS: tuple[Normalisation, ...] = get_args(Normalisation)
 Likeness = Callable[[np.ndarray], np.ndarray]
 """Given some candidates' positions, how alike each two of them are, from 0 to 1."""
 
+DIVERSITY = "diversity"
+"""The name under which a diverse list reports what an entry paid for resembling a higher one."""
+
 DIVERSITY_POOL = 5
-"""A diverse list is chosen from this many times as many candidates as it holds."""
+"""A diverse list's pool has this many times as many candidates as the list holds."""
 
 TALLY_RANGE = 16
 """Counts up to this many times the number of candidates are quicker to tally than to sort."""
@@ -42,6 +45,20 @@ class Ranking:
     percentile: np.ndarray  # [metrics, chosen]
     contribution: np.ndarray  # [metrics, chosen]
     repetition: np.ndarray | None  # [chosen], what likeness to a higher entry cost; None without diversity
+
+    def first(self, count: int) -> "Ranking":
+        return self if count >= len(self.chosen) else self.at(np.arange(count))
+
+    def parts(self) -> dict[str, np.ndarray]:
+        """By name, all that adds up to the score."""
+        parts = dict(zip(self.metrics, self.contribution, strict=True))
+        return parts if self.repetition is None else parts | {DIVERSITY: self.repetition}
+
+    def shortfalls(self, place: int, rivals: "Ranking") -> list[tuple[str, float, float]]:
+        """The parts in which an entry trails `rivals`, with its own and their mean, the widest gap first."""
+        theirs = rivals.parts()
+        pairs = [(name, float(own[place]), float(theirs[name].mean())) for name, own in self.parts().items()]
+        return sorted((each for each in pairs if each[1] < each[2]), key=lambda each: each[1] - each[2])
 
     def at(self, places: np.ndarray) -> "Ranking":
         """The entries at some places of the list, counted from zero."""
@@ -122,11 +139,13 @@ def rank(
     diversity: float = 0.0,
     likeness: Likeness | None = None,
     top_heavy: Collection[str] = (),
+    whole: bool = False,
 ) -> Ranking:
     """The best `top` candidates, or the worst from the very last up. In a tie, the earlier is better.
 
     Every metric in `values` is reported; one that `weights` lacks has weight zero. `diversity`,
-    from 0 to 1, needs `likeness`, and does not apply to the bottom.
+    from 0 to 1, needs `likeness`, and does not apply to the bottom. With `whole`, every candidate
+    can enter a diverse list, and those that do not follow it, having paid for their likeness to its entries.
     """
     metrics = list(values)
     weighting = np.array([weights.get(name, 0.0) for name in metrics], float)
@@ -142,15 +161,15 @@ def rank(
     score = contribution.sum(axis=0)
     repetition = None
     if diversity > 0 and likeness is not None and not bottom:
-        pool = best_first(score, DIVERSITY_POOL * top)
+        pool = best_first(score, len(score) if whole else DIVERSITY_POOL * top)
         picked, repetition = _diversify(score[pool], likeness(pool), diversity, top)
         chosen = pool[picked]
     elif bottom:
         chosen = len(score) - 1 - best_first(-score[::-1], top)
     else:
-        chosen = best_first(score, top)
+        chosen = best_first(score, len(score) if whole else top)
 
-    return Ranking(
+    ranking = Ranking(
         metrics,
         weighting,
         chosen,
@@ -160,6 +179,7 @@ def rank(
         contribution[:, chosen],
         repetition,
     )
+    return ranking if whole else ranking.first(top)
 
 
 def best_first(score: np.ndarray, top: int) -> np.ndarray:
@@ -176,16 +196,16 @@ def _diversify(
     """Maximal marginal relevance: each pick pays for its likeness to the nearest pick above it.
 
     The price is in units of the pool's range of scores, so `diversity` means the same under any
-    weights. At 1, a copy of a higher entry falls below the whole pool.
+    weights. At 1, a copy of a higher entry falls below the whole pool. `score` descends. Those that
+    are not picked follow the picks, the best first.
     """
-    price = 2 * diversity * (np.ptp(score) or 1.0)
-    left = score.copy()
-    penalty = np.zeros(len(score))
-    picked, paid = [], []
+    price = 2 * diversity * (np.ptp(score[: DIVERSITY_POOL * top]) or 1.0)
+    penalty, is_left = np.zeros(len(score)), np.ones(len(score), bool)
+    picked = []
     for _ in range(min(top, len(score))):
-        best = int(np.argmax(left - penalty))
-        picked.append(best)
-        paid.append(0.0 - penalty[best])
-        left[best] = -np.inf
-        penalty = np.maximum(penalty, price * likeness[best])
-    return np.array(picked), np.array(paid)
+        picked.append(best := int(np.argmax(np.where(is_left, score - penalty, -np.inf))))
+        is_left[best] = False
+        np.maximum(penalty, price * likeness[best], out=penalty, where=is_left)
+    left = np.flatnonzero(is_left)
+    order = np.r_[picked, left[best_first((score - penalty)[left], len(left))]]
+    return order, 0.0 - penalty[order]

@@ -1,11 +1,18 @@
 """Learning one user's weights from their thumbs up and down."""
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
+
+from ranking.ensemble import Preset
+
+if TYPE_CHECKING:
+    from graph.queries.feedback import Thumb
 
 UNJUDGED = 0.3
 """What a comparison with an entry that was shown but not judged counts for."""
@@ -25,6 +32,20 @@ class JudgedList:
 
     values: Mapping[str, np.ndarray]  # each metric's normalised values, [shown]
     verdicts: np.ndarray  # [shown]: 1 up, -1 down, 0 not judged
+
+
+def learn_from_thumbs(preset: Preset, thumbs: Sequence["Thumb"]) -> dict[str, float]:
+    """The latest thumb on a list has its values, for each normalisation that a preset uses."""
+    by_list: dict[tuple[tuple[str, ...], ...], list[Thumb]] = {}
+    for thumb in thumbs:
+        by_list.setdefault((tuple(thumb.corpus), tuple(thumb.shown)), []).append(thumb)
+    lists = []
+    for (_, shown), own in by_list.items():
+        verdicts = {thumb.target: thumb.verdict for thumb in own}
+        values = json.loads(own[0].values or "{}").get(preset.normalisation, {})
+        arrays = {name: np.array(each) for name, each in values.items()}
+        lists.append(JudgedList(arrays, np.array([verdicts.get(id, 0) for id in shown])))
+    return learn_weights(preset.weights, lists, preset.trust) if lists else dict(preset.weights)
 
 
 def learn_weights(

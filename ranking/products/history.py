@@ -1,6 +1,7 @@
 """What users have reviewed or bought, and how much each of those items says about their taste."""
 
 from dataclasses import dataclass, field
+from math import log2
 from typing import Self
 
 import numpy as np
@@ -30,6 +31,14 @@ class Shopper:
     barred: np.ndarray  # never to be shown; holds `items`
     number: int = -1  # the model's number for the user
     interests: dict[int, float] = field(default_factory=dict)  # concept number to stated multiplier
+
+    @property
+    def leanings(self) -> dict[int, float]:
+        """The interests that are turned up: 1 for a doubled one, and 3 at most.
+
+        One that is turned down is no dislike. It only counts for less in `interest_match`.
+        """
+        return {concept: min(log2(times), 3.0) for concept, times in self.interests.items() if times > 1}
 
     @classmethod
     def with_history(

@@ -25,7 +25,7 @@ class Leads:
     def of(cls, comparison: Comparison, ranking: Ranking) -> Self:
         """What a metric adds to the score is shared among the own items as they add to that metric."""
         items, chosen = comparison.shopper.items, ranking.chosen
-        stated = list(comparison.shopper.interests)
+        stated = list(comparison.shopper.leanings)
         interests = [
             [concept for concept, part in zip(stated, row, strict=True) if part]
             for row in comparison.stated_parts[chosen].tolist()

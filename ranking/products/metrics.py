@@ -22,7 +22,7 @@ class Comparison:
     rating_counts: np.ndarray  # [candidates, five steps of the scale]
     predicted_rating: np.ndarray
     interest_match: np.ndarray
-    stated_parts: np.ndarray  # [candidates, the shopper's stated interests]
+    stated_parts: np.ndarray  # [candidates, the shopper's leanings]
     leads: dict[str, np.ndarray] = field(default_factory=dict)
     """For the metrics that add up over the shopper's items, each one's part: [own items, candidates]."""
 
@@ -122,7 +122,7 @@ def interest_match(pair: Comparison) -> np.ndarray:
     return pair.interest_match
 
 
-@metric("Stated interests", "It is praised on the interests turned up, and not on those turned down")
+@metric("Stated interests", "It is praised on the interests that you turned up")
 def stated_interests(pair: Comparison) -> np.ndarray:
     return pair.stated_parts.sum(axis=1)
 

@@ -24,7 +24,7 @@ USUAL_WEIGHTS = {
 """Where learning starts, and where it stays when a shop has too few rows to learn from."""
 
 STATED_WEIGHT = 0.4
-"""The weight of a doubled or halved interest. There is no history of such wishes to learn it from."""
+"""The weight of a doubled interest. There is no history of such wishes to learn it from."""
 
 FALLBACK, ALIKE = "popular", "alike"
 

@@ -14,7 +14,7 @@ from ranking.products.history import Activity, Purchases, Shopper
 from ranking.products.index import ProductIndex
 from ranking.products.metrics import METRICS, STATED, Comparison
 from ranking.products.presets import presets_of
-from ranking.products.shortlist import SHORTLIST, lean_of, praise_strength, shortlists
+from ranking.products.shortlist import SHORTLIST, praise_strength, shortlists
 
 BATCH = 500  # shoppers whose pairs go to the scorer at once
 
@@ -22,8 +22,19 @@ BATCH = 500  # shoppers whose pairs go to the scorer at once
 class Reviews:
     """Some users and items as they stand now, ready for the metrics that read their reviews."""
 
-    def __init__(self, scorer: Scorer, users: UserRecords, items: ItemRecords, numbers: np.ndarray) -> None:
-        """`numbers` ascend, and give the index's number for each row of `items`."""
+    def __init__(
+        self,
+        scorer: Scorer,
+        users: UserRecords,
+        items: ItemRecords,
+        numbers: np.ndarray,
+        emphasis: np.ndarray | None = None,
+    ) -> None:
+        """`numbers` ascend, and give the index's number for each row of `items`.
+
+        `emphasis` [users, concepts] holds the stated interests. Those turned up have a metric of their own.
+        """
+        self.damping = None if emphasis is None else np.minimum(emphasis, 1)
         self.scorer, self.numbers, self.rating_counts = scorer, numbers, items.rating_counts
         self.users, self.items = scorer.encode_users(users), scorer.encode_items(items)
         said = items.tallies
@@ -35,15 +46,14 @@ class Reviews:
     def rows_of(self, items: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.numbers, items)
 
-    def stated_parts(self, rows: np.ndarray, interests: Mapping[int, float]) -> np.ndarray:
-        """[rows, interests]: the item's praise in the concept's subtree, times the interest's lean."""
-        if not interests:
+    def stated_parts(self, user: int, rows: np.ndarray, leanings: Mapping[int, float]) -> np.ndarray:
+        """[rows, leanings]: the item's praise in the concept's subtree, times the lean."""
+        if not leanings:
             return np.zeros((len(rows), 0))
-        beneath = self.scorer.tree.roll_up(self._net_praise[rows].toarray())[:, list(interests)]
+        counted = self._net_praise[rows].toarray() * (1 if self.damping is None else self.damping[user])
+        beneath = self.scorer.tree.roll_up(counted)[:, list(leanings)]
         strength = praise_strength(beneath, self.rating_counts[rows].sum(axis=1, keepdims=True))
-        lean = np.array([lean_of(multiplier) for multiplier in interests.values()])
-        # To lose interest in something is no wish for the items that are bad at it.
-        return np.where(lean > 0, strength, np.maximum(strength, 0)) * lean
+        return strength * list(leanings.values())
 
 
 @dataclass(frozen=True)
@@ -53,7 +63,7 @@ class Measured:
 
 
 def metrics_for(shopper: Shopper, metrics: Sequence[str]) -> Sequence[str]:
-    return [*metrics, STATED] if shopper.interests else metrics
+    return [*metrics, STATED] if shopper.leanings else metrics
 
 
 def measure(
@@ -70,11 +80,14 @@ def measure(
         lengths = [len(own) for own in candidates[part]]
         item_rows = reviews.rows_of(np.concatenate(candidates[part]))
         pairs = reviews.users, reviews.items, np.repeat(user_rows[part], lengths), item_rows
-        ratings, matches = reviews.scorer.ratings(*pairs), reviews.scorer.match(*pairs)
-        for shopper, own, end in zip(shoppers[part], candidates[part], np.cumsum(lengths), strict=True):
+        ratings, matches = reviews.scorer.ratings(*pairs), reviews.scorer.match(*pairs, reviews.damping)
+        ends = np.cumsum(lengths)
+        for user, shopper, own, end in zip(
+            user_rows[part], shoppers[part], candidates[part], ends, strict=True
+        ):
             span = slice(end - len(own), end)
             rows = item_rows[span]
-            stated = reviews.stated_parts(rows, shopper.interests)
+            stated = reviews.stated_parts(user, rows, shopper.leanings)
             comparison = Comparison(
                 index, shopper, own, reviews.rating_counts[rows], ratings[span], matches[span], stated
             )

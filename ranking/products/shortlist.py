@@ -16,7 +16,6 @@ STAPLES = 15
 """The most popular allowed items are on every shortlist, as are the best on a stated interest."""
 
 CELLS = 2**21  # shoppers x items scored at once
-OFF = 1 / 8  # an interest that is turned off leans as far as this multiplier
 
 
 def shortlists(
@@ -43,17 +42,12 @@ def first_pass(
         for shopper, score in zip(part, _affinities(index, part), strict=True):
             score += prior
             score[shopper.barred] = -np.inf
-            if shopper.interests:
-                leaning = _stated_praise(index, tree, shopper.interests)
+            if shopper.leanings:
+                leaning = _stated_praise(index, tree, shopper.leanings)
                 leaning[np.isinf(score[: len(leaning)])] = 0
                 best = best_first(leaning, 2 * STAPLES)
                 score[best[leaning[best] > 0]] += 100
             yield score
-
-
-def lean_of(multiplier: float) -> float:
-    """From -3 for an interest that is off, through 0 for one left alone, to 3."""
-    return float(np.log2(np.clip(multiplier, OFF, 1 / OFF)))
 
 
 def praise_strength(net_praise: np.ndarray, reviews: np.ndarray) -> np.ndarray:
@@ -61,12 +55,12 @@ def praise_strength(net_praise: np.ndarray, reviews: np.ndarray) -> np.ndarray:
     return np.sign(net_praise) * np.sqrt(np.abs(net_praise) / (reviews + 5))
 
 
-def _stated_praise(index: ProductIndex, tree: ConceptTree, interests: dict[int, float]) -> np.ndarray:
+def _stated_praise(index: ProductIndex, tree: ConceptTree, leanings: dict[int, float]) -> np.ndarray:
     customers = index.customers[: index.praise.shape[1]]
     total = np.zeros(len(customers))
-    for concept, multiplier in interests.items():
+    for concept, lean in leanings.items():
         net_praise = index.praise[tree.first[concept] : concept + 1].sum(axis=0)
-        total += lean_of(multiplier) * praise_strength(net_praise, customers)
+        total += lean * praise_strength(net_praise, customers)
     return total
 
 

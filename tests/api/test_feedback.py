@@ -70,8 +70,8 @@ def test_set_weights_hold_until_reset(shop, cli):
     assert shop.listed(user=user) == before
 
 
-def test_a_set_weight_is_used_as_it_is_while_an_interest_is_off(shop):
-    asked = {"user": "diner-014", "interest": "seafood=off", "reasons": 0}
+def test_a_set_weight_is_used_as_it_is_while_an_interest_is_up(shop):
+    asked = {"user": "diner-014", "interest": "seafood=up", "reasons": 0}
     weights = shop.get("recommendations", **asked)["weights"]
     shop.post("weights", {"user": "diner-014", "weights": weights})
     assert shop.get("recommendations", **asked)["weights"] == weights

@@ -101,7 +101,7 @@ def test_a_visitors_cart_counts_as_history(shop):
 
 def test_an_interest_moves_the_ranking_and_the_reasons(shop):
     def grills(answer):
-        return len(set(ids(answer)) & set(shop.cuisine("Steakhouse")))
+        return len(set(ids(answer)[:3]) & set(shop.cuisine("Steakhouse")))
 
     up, off = (shop.get("recommendations", interest=f"meat={how}") for how in ("8", "off"))
     assert up["personal"] and grills(up) > grills(off)
@@ -172,6 +172,44 @@ def test_why_not_agrees_with_the_list(shop, monkeypatch):
     second = shop.get("why-not", user=DINER, item=whole[1]["id"])
     assert (second["status"], second["rank"], second["held_back_by"]) == ("recommended", 2, [])
     assert shop.get("why-not", user=DINER, item=min(shop.reviewed(DINER)))["status"] == "reviewed"
+
+
+@pytest.mark.parametrize("diversity", [0.3, 1])
+def test_why_not_has_the_scores_of_a_diverse_list(shop, diversity):
+    asked = {"user": DINER, "diversity": diversity, "top": 4}
+    listed = shop.get("recommendations", reasons=0, **asked)["items"]
+    others = [id for id in shop.listed(user=DINER, top=1000) if id not in ids({"items": listed})]
+    answers = [shop.get("why-not", item=id, **asked) for id in [listed[-1]["id"], *others[::4]]]
+    assert [each["needed"] for each in answers] == pytest.approx(
+        [listed[-1]["score"]] * len(answers), abs=1e-6
+    )
+    assert (answers[0]["rank"], answers[0]["score"]) == (4, answers[0]["needed"])
+    by_rank = [each["score"] for each in sorted(answers, key=lambda each: each["rank"])]
+    assert by_rank == sorted(by_rank, reverse=True)
+    for each in answers:
+        assert sum(part["contribution"] for part in each["metrics"].values()) == pytest.approx(each["score"])
+    assert "diversity" in answers[1]["summary"]
+
+
+def test_an_interest_that_is_turned_down_counts_less_and_is_no_dislike(shop):
+    def matches(answer):
+        return {each["id"]: each["metrics"]["interest_match"]["raw"] for each in answer["items"]}
+
+    asked = {"user": DINER, "top": 1000, "reasons": 0}
+    root, *raised = shop.get("profiles", user=DINER)["concepts"]
+    keenest = max(raised, key=lambda each: each["raised"])["id"]
+    usual, down, off, nothing = (
+        shop.get("recommendations", interest=settings, **asked)
+        for settings in (
+            [],
+            [f"{keenest}=down"],
+            [f"{keenest}=off"],
+            [f"{each['id']}=off" for each in raised if each["parent"] == root["id"]],
+        )
+    )
+    assert usual["weights"] == down["weights"] == off["weights"]
+    assert matches(usual) != matches(down) != matches(off)
+    assert set(matches(nothing).values()) == {0}
 
 
 def test_why_not_places_what_the_first_pass_left_out(shop, monkeypatch):

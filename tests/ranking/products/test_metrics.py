@@ -57,8 +57,8 @@ EXPECTED = {  # the teapot's, and the cup's
     "your_words": (1, CUP_SPOUT),
     # Eve raises only the spout. The paper's quality, put from -1 to 1, is tanh of half of the net praise.
     "interest_match": (tanh(1), tanh(-0.5)),
-    # A doubled interest leans by 1, and one that is off by -3.
-    "stated_interests": (sqrt(2 / 7), -sqrt(1 / 6) - 3 * sqrt(1 / 6)),
+    # A doubled interest leans by 1, and one that is off is no dislike.
+    "stated_interests": (sqrt(2 / 7), -sqrt(1 / 6)),
     "predicted_rating": (3 + 0.5 + 0.25, 3 + 0.5 - 1),
     "approval": (4.5 / 7, 4.5 / 6),
     "popularity": (log(3), log(2)),

@@ -1,16 +1,14 @@
 """What a user's feedback and settings make of a preset: their own weights, and what never to show."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self, TypeVar
 
-import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
 from graph.queries.feedback import Kind, StoredPreferences, Thumb, read_preferences
 from ranking.ensemble import Normalisation, Preset
-from ranking.weights import JudgedList, learn_weights
+from ranking.weights import learn_from_thumbs
 from workflows.answers.records import checked_ids
 from workflows.workspace.conventions import stored_user_ids
 from workflows.workspace.workspace import Workspace
@@ -66,13 +64,7 @@ class Preferences:
         return [thumb for thumb in self.thumbs if thumb.values]
 
     def learned(self, preset: Preset) -> dict[str, float]:
-        if not (lessons := self.lessons):
-            return dict(preset.weights)
-        by_list: dict[tuple[tuple[str, ...], ...], list[Thumb]] = {}
-        for thumb in lessons:
-            by_list.setdefault((tuple(thumb.corpus), tuple(thumb.shown)), []).append(thumb)
-        judged = [_judged(thumbs, preset) for thumbs in by_list.values()]
-        return learn_weights(preset.weights, judged, preset.trust)
+        return learn_from_thumbs(preset, self.lessons)
 
     def weights(self, preset: Preset) -> dict[str, float]:
         return self.learned(preset) | self.set_weights
@@ -85,13 +77,3 @@ def preferences_of(workspace: Workspace, stored_ids: Sequence[str], kind: Kind) 
 
 def user_preferences(workspace: Workspace, user: str, kind: Kind) -> Preferences:
     return preferences_of(workspace, stored_user_ids(workspace, checked_ids([user])), kind)[0]
-
-
-def _judged(thumbs: list[Thumb], preset: Preset) -> JudgedList:
-    """Thumbs on one list. Its values are stored for each normalisation that a preset uses."""
-    verdicts = {thumb.target: thumb.verdict for thumb in thumbs}
-    values = json.loads(thumbs[0].values or "{}").get(preset.normalisation, {})
-    return JudgedList(
-        {name: np.array(own) for name, own in values.items()},
-        np.array([verdicts.get(id, 0) for id in thumbs[0].shown]),
-    )

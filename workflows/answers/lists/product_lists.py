@@ -15,7 +15,7 @@ from ranking.products.history import LIKED, Shopper, liking_of
 from ranking.products.metrics import METRICS, STATED
 from ranking.products.presets import ALIKE, FALLBACK
 from ranking.products.ranker import Measured, Reviews, measure, metrics_for
-from ranking.products.shortlist import SHORTLIST, lean_of, shortlists
+from ranking.products.shortlist import SHORTLIST, shortlists
 from workflows.answers.lists.inventory import category_members, current_inventory
 from workflows.answers.lists.preferences import Preferences, preferences_of
 from workflows.answers.lists.rankings import choose_preset, reweigh
@@ -124,7 +124,9 @@ class ProductLists:
                 without_stale_totals(self.workspace.graph, inventory.model.tree, current).items
             )
         items = items_of(audience.current, inventory.model, ids)
-        reviews = Reviews(inventory.model.scorer, audience.users.records, items.records, numbers)
+        reviews = Reviews(
+            inventory.model.scorer, audience.users.records, items.records, numbers, audience.users.emphasis
+        )
         shoppers = [recipient.shopper for recipient in recipients]
         return measure(
             inventory.index,
@@ -136,6 +138,10 @@ class ProductLists:
         )
 
     def ranked(self, recipient: Recipient, measured: Measured) -> Ranking:
+        return self.with_runners_up(recipient, measured).first(self.options.top)
+
+    def with_runners_up(self, recipient: Recipient, measured: Measured) -> Ranking:
+        """The list, and after it every other candidate."""
         options, candidates = self.options, measured.comparison.candidates
         return rank(
             measured.values,
@@ -145,6 +151,7 @@ class ProductLists:
             bottom=options.bottom,
             diversity=recipient.diversity,
             likeness=lambda pool: self.inventory.index.likeness(candidates[pool]),
+            whole=True,
         )
 
     def whole(self, recipient: Recipient, measured: Measured) -> Ranking:
@@ -178,8 +185,7 @@ class ProductLists:
         preset = self.inventory.ranker.presets[name]
         weights = preferences.learned(preset)
         # Normalising would lose how far the interests were turned. A weight that was set is taken as it is.
-        lean = max((abs(lean_of(emphasis)) for emphasis in interests.values()), default=0)
-        weights[STATED] = weights.get(STATED, 0) * lean
+        weights[STATED] = weights.get(STATED, 0) * max(shopper.leanings.values(), default=0)
         weights = reweigh(weights | preferences.set_weights, options.weights, METRICS)
         counted = {
             metric: weights.get(metric, 0.0) for metric in metrics_for(shopper, self.inventory.ranker.metrics)

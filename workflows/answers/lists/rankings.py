@@ -8,10 +8,7 @@ from pydantic import BaseModel, Field
 
 from basics import limits
 from basics.errors import InputError
-from ranking.ensemble import NORMALISATIONS, Normalisation, Preset, Ranking
-
-DIVERSITY = "diversity"
-"""The name under which a diverse list reports what an entry paid for resembling a higher one."""
+from ranking.ensemble import DIVERSITY, NORMALISATIONS, Normalisation, Preset, Ranking
 
 
 class MetricPart(BaseModel):

@@ -9,7 +9,7 @@ from explain.balance import reviews_raising
 from explain.empty_terms import is_empty_word
 from explain.utility import NARROW
 from explain.wording import listing
-from ranking.ensemble import Ranking
+from ranking.ensemble import DIVERSITY
 from ranking.products.metrics import METRICS
 from ranking.products.shortlist import first_pass
 from workflows.answers.evidence import Claim
@@ -20,6 +20,7 @@ from workflows.answers.shapes import Explanation, Finding
 from workflows.workspace.workspace import Workspace
 
 MOST_FAILURES = 5
+LABELS = {name: metric.label for name, metric in METRICS.items()} | {DIVERSITY: "Diversity"}
 
 Status = Literal[
     "recommended",
@@ -66,7 +67,7 @@ class WhyNot(BaseModel):
     )
     eligible: int
     top: int
-    score: float
+    score: float = Field(description="Under diversity, less what it pays for its likeness to the list")
     needed: float | None = Field(description="The lowest score on the list")
     preset: str
     metrics: dict[str, MetricPart]
@@ -83,22 +84,22 @@ def why_not(workspace: Workspace, user: str | None, item: str, options: ProductO
     number = int(lists.inventory.numbers([item])[0])
     audience = lists.audience([user or ""])
     (recipient,), (shortlist,) = audience.recipients, lists.shortlists(audience)
-    (measured,) = lists.measured(audience, [shortlist])
-    listed = lists.ranked(recipient, measured)
-
     candidates = np.union1d(shortlist, [number]).astype(shortlist.dtype)
     (measured,) = lists.measured(audience, [candidates])
-    everything = lists.whole(recipient, measured)
-    order = candidates[everything.chosen].tolist()
-    on_list = shortlist[listed.chosen].tolist()
+    ranking = lists.with_runners_up(recipient, measured)
+    place = position = candidates[ranking.chosen].tolist().index(number)
+    if number in shortlist:
+        listed = ranking.first(options.top)
+    else:  # as a candidate it has changed the others' scores
+        listed = lists.ranked(recipient, next(lists.measured(audience, [shortlist])))
     status = _ruled_out(lists, audience, item, number) or (
-        "recommended" if number in on_list else "outranked" if number in shortlist else "not_shortlisted"
+        "not_shortlisted"
+        if number not in shortlist
+        else "recommended"
+        if place < options.top
+        else "outranked"
     )
-    place = order.index(number)
-    position = place
-    if status in ("recommended", "outranked"):  # diversity may have changed the order
-        position = list(dict.fromkeys([*on_list, *order])).index(number)
-    elif status == "not_shortlisted":
+    if status == "not_shortlisted":
         (scores,) = first_pass(
             lists.inventory.index, lists.inventory.model.tree, [recipient.shopper], lists.allowed
         )
@@ -109,7 +110,10 @@ def why_not(workspace: Workspace, user: str | None, item: str, options: ProductO
     )
     explainer = Explainer(workspace, [(user, item)], asked)
     (explanation,) = explainer.answers()
-    handicaps = _handicaps(everything, place, [order.index(each) for each in on_list])
+    handicaps = [
+        Handicap(metric=name, label=LABELS[name], contribution=own, listed=usual, gap=own - usual)
+        for name, own, usual in (ranking.shortfalls(place, listed) if len(shortlist) else [])
+    ]
     eligible = lists.eligible(recipient)
     return WhyNot(
         user=user or None,
@@ -121,10 +125,10 @@ def why_not(workspace: Workspace, user: str | None, item: str, options: ProductO
         rank=position + 1,
         eligible=eligible,
         top=options.top,
-        score=everything.score[place],
-        needed=listed.score.min() if on_list else None,
+        score=ranking.score[place],
+        needed=listed.score.min() if len(shortlist) else None,
         preset=recipient.preset,
-        metrics=metric_parts(everything, lambda *_: [])[place],
+        metrics=metric_parts(ranking.at(np.array([place])), lambda *_: [])[0],
         held_back_by=[] if status == "recommended" else handicaps,
         failures=_failures(explainer),
         explanation=explanation,
@@ -140,21 +144,6 @@ def _ruled_out(lists: ProductLists, audience: Audience, item: str, number: int) 
     }
     holding = own | {status: mask[number] for status, mask in lists.barred.items()}
     return cast(Status | None, next((status for status, holds in holding.items() if holds), None))
-
-
-def _handicaps(ranking: Ranking, place: int, listed: list[int]) -> list[Handicap]:
-    if not listed:
-        return []
-    own, usual = (
-        ranking.contribution[:, place].tolist(),
-        ranking.contribution[:, listed].mean(axis=1).tolist(),
-    )
-    behind = [
-        Handicap(metric=name, label=METRICS[name].label, contribution=mine, listed=theirs, gap=mine - theirs)
-        for name, mine, theirs in zip(ranking.metrics, own, usual, strict=True)
-        if mine < theirs
-    ]
-    return sorted(behind, key=lambda each: each.gap)
 
 
 def _summary(
