@@ -25,6 +25,13 @@ class Edit:
     merge_into: str = ""
     hide: Hiding = ""
     added: bool = False
+    accepted: str = ""  # the parent that it had when a person found it well placed
+    earlier_names: tuple[str, ...] = ()  # what each undo goes back to, the latest last
+    earlier_parents: tuple[str, ...] = ()
+
+    @property
+    def place(self) -> str:
+        return self.parent or self.accepted
 
 
 @dataclass(frozen=True)
@@ -39,7 +46,10 @@ class Edits:
     @classmethod
     def from_json(cls, text: str) -> Self:
         stored = json.loads(text)
-        by_concept = {id: Edit(**edit) for id, edit in stored["by_concept"].items()}
+        by_concept = {
+            id: Edit(**{key: tuple(each) if isinstance(each, list) else each for key, each in edit.items()})  # type: ignore[arg-type]
+            for id, edit in stored["by_concept"].items()
+        }
         return cls(by_concept, stored["signed"] and Outline(**stored["signed"]))
 
     def aligned_with(self, built: ConceptTree, given: Set[str] = frozenset()) -> "Edits":
@@ -60,12 +70,16 @@ class Edits:
             return renamed.get(id, id)
 
         by_concept = {
-            now(id): replace(edit, parent=now(edit.parent), merge_into=now(edit.merge_into))
+            now(id): replace(
+                edit,
+                parent=now(edit.parent),
+                merge_into=now(edit.merge_into),
+                accepted=now(edit.accepted),
+                earlier_parents=tuple(map(now, edit.earlier_parents)),
+            )
             for id, edit in self.by_concept.items()
         }
-        lost = {
-            id for id, edit in by_concept.items() if id not in built.number and (edit.name or edit.parent)
-        }
+        lost = {id for id, edit in by_concept.items() if id not in built.number and (edit.name or edit.place)}
         for id, parent in ((now(id), now(parent)) for id, parent in signed.parents.items()):
             if parent in lost and id in built.number and id not in given:
                 by_concept[id] = replace(by_concept.get(id, Edit()), parent=parent)
@@ -84,13 +98,13 @@ class Edits:
             return draft
         self._keep_apart(draft, signed)
         for id, edit in self.by_concept.items():
-            for needed in filter(None, [edit.parent, edit.merge_into, id if edit.added else ""]):
+            for needed in filter(None, [edit.place, edit.merge_into, id if edit.added else ""]):
                 while needed not in draft.names:
                     draft.add(needed, signed.names[needed], signed.parents[needed])
                     needed = signed.parents[needed]
         present = {id: edit for id, edit in sorted(self.by_concept.items()) if id in draft.names}
         draft.names.update({id: edit.name for id, edit in present.items() if edit.name})
-        moves = {id: edit.parent for id, edit in present.items() if edit.parent and id != draft.root}
+        moves = {id: edit.place for id, edit in present.items() if edit.place and id != draft.root}
         draft.parents.update(moves)
         for id, parent in moves.items():
             if draft.root not in draft.lineage(id):
@@ -120,14 +134,17 @@ class Edits:
             _check_wish(id, wish, known, draft.root)
             edit = by_concept.get(id, Edit(added=id not in draft.names))
             if wish.name and wish.name != draft.names.get(id):
-                edit = replace(edit, name=wish.name)
+                edit = replace(edit, name=wish.name, earlier_names=_then(edit.earlier_names, edit.name))
             if wish.parent and wish.parent != draft.parents.get(id):
-                edit = replace(edit, parent=wish.parent)
+                edit = replace(
+                    edit, parent=wish.parent, earlier_parents=_then(edit.earlier_parents, edit.parent)
+                )
                 draft.parents[id] = wish.parent
             if id != draft.root and id not in draft.parents:
                 raise InputError(f"The new concept {id!r} has no parent. Give it one.")
             draft.names[id] = wish.name or draft.names.get(id, id)
-            by_concept[id] = replace(edit, merge_into=wish.merge_into, hide=wish.hide)
+            accepted = wish.accepted or edit.accepted
+            by_concept[id] = replace(edit, merge_into=wish.merge_into, hide=wish.hide, accepted=accepted)
         draft.tree()
         _pin_removed_branches(draft, by_concept)
         edits = Edits(
@@ -137,12 +154,36 @@ class Edits:
         edits.applied_to(built)
         return edits
 
+    def undone(self, built: ConceptTree, id: str, what: str) -> "Edits":
+        """Without the latest change to one field of a concept's edit."""
+        draft, by_concept = self.draft(built), dict(self.by_concept)
+        edit, as_built = by_concept[id], Outline.of(built).parents
+        if what == "name":
+            *names, name = edit.earlier_names or [""]
+            if name.casefold() in {own.casefold() for other, own in draft.names.items() if other != id}:
+                raise InputError(f"Another concept is now called {name!r}. Rename that one first.")
+            by_concept[id] = replace(edit, name=name, earlier_names=tuple(names))
+        elif what == "parent":
+            *parents, parent = [each for each in edit.earlier_parents if each in draft.names] or [""]
+            by_concept[id] = replace(edit, parent=parent, earlier_parents=tuple(parents))
+            back = by_concept[id].place or as_built.get(id, draft.root)
+            if id in draft.lineage(back):
+                raise InputError(f"{back!r} now lies beneath {id!r}. Undo that move first.")
+        else:
+            by_concept[id] = replace(edit, **{what: ""})  # type: ignore[arg-type]
+        if what in ("merge_into", "hide"):
+            for below, own in by_concept.items():
+                is_pinned = own.parent == as_built.get(below) and not own.earlier_parents
+                if is_pinned and id in draft.lineage(own.parent):
+                    by_concept[below] = replace(own, parent="")
+        return Edits(by_concept, self.signed).updated(built, {})
+
     def _keep_apart(self, draft: Outline, signed: Outline) -> None:
         """A term that an edit names is a concept of its own, though the build took it for a synonym.
 
         So is one that the person left in view, and that the build joined to a hidden concept.
         """
-        named = {each for id, edit in self.by_concept.items() for each in (id, edit.parent, edit.merge_into)}
+        named = {each for id, edit in self.by_concept.items() for each in (id, edit.place, edit.merge_into)}
         for term, id in list(draft.concept_of_term.items()):
             vanishes = term in signed.names and self.by_concept.get(id, Edit()).hide == "alone"
             if term not in draft.names and (term in named or vanishes):
@@ -160,8 +201,12 @@ class Edits:
         return next(reversed(chain))
 
 
+def _then(earlier: tuple[str, ...], latest: str) -> tuple[str, ...]:
+    return (*earlier, latest) if latest else earlier
+
+
 def _check_wish(id: str, wish: Edit, known: Iterable[str], root: str) -> None:
-    if id == root and (wish.parent or wish.merge_into or wish.hide):
+    if id == root and (wish.place or wish.merge_into or wish.hide):
         raise InputError(f"{id!r} is the root, which can only be renamed. Leave the rest of it empty.")
     if wish.merge_into and wish.hide:
         raise InputError(f"{id!r} is both merged and hidden. Choose one.")

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from basics.errors import InputError
-from concepts.hierarchy.edits import Edit, Edits
+from concepts.hierarchy.edits import Edit
 from concepts.hierarchy.outline import Outline
 from concepts.tree import ConceptTree
 from workflows.answers.records import concept_number
@@ -15,7 +15,13 @@ from workflows.jobs.tree_state import TreeState
 from workflows.workspace.workspace import Workspace
 
 PATIENCE_SECONDS = 5  # enough for another correction, and not for a load
-FIELDS: dict[ConceptAction, str] = {"move": "parent", "merge": "merge_into", "rename": "name", "hide": "hide"}
+FIELDS: dict[ConceptAction, str] = {
+    "accept": "accepted",
+    "move": "parent",
+    "merge": "merge_into",
+    "rename": "name",
+    "hide": "hide",
+}
 
 
 def change_concept(workspace: Workspace, change: ConceptChange) -> Correction:
@@ -23,28 +29,20 @@ def change_concept(workspace: Workspace, change: ConceptChange) -> Correction:
         tree = state.tree()
         number = concept_number(tree, change.concept)
         id, value = tree.ids[number], _checked_value(tree, number, change)
+        if change.action == "accept":  # its parent in view may stand in for a merged or hidden one
+            value = state.edits.draft(state.built).parents.get(id, id)
         edits = state.edits.updated(state.built, {id: Edit(**{FIELDS[change.action]: value})})  # type: ignore[arg-type]
         replace(state, edits=edits).write(workspace.writable_graph())
     return _correction(id, change.action, value, state.built, edits.draft(state.built))
 
 
 def undo_change(workspace: Workspace, correction: str) -> Correction | None:
-    """The concept goes back to what the builder says, whatever lay between."""
+    """The concept goes back to its edit before that one, or else to what the builder says."""
     with _editing(workspace) as state:
         undone = next((each for each in _changes(state) if each.id == correction), None)
-        if undone is None or undone.action == "misread" or (id := undone.concept) is None:
+        if undone is None or undone.action == "misread" or undone.concept is None:
             return None
-        built, draft = Outline.of(state.built), state.edits.draft(state.built)
-        if undone.action == "move" and id in draft.lineage(built.parents.get(id, built.root)):
-            raise InputError(f"{built.parents[id]!r} now lies beneath {id!r}. Undo that move first.")
-        by_concept = dict(state.edits.by_concept)
-        by_concept[id] = replace(by_concept[id], **{FIELDS[undone.action]: ""})  # type: ignore[arg-type]
-        if undone.action in ("merge", "hide"):
-            # These were pinned beneath it, lest a later build move them out.
-            for below, edit in by_concept.items():
-                if edit.parent == built.parents.get(below) and id in draft.lineage(edit.parent):
-                    by_concept[below] = replace(edit, parent="")
-        edits = Edits(by_concept, state.edits.signed).updated(state.built, {})
+        edits = state.edits.undone(state.built, undone.concept, FIELDS[undone.action])
         replace(state, edits=edits).write(workspace.writable_graph())
     return undone
 
@@ -67,7 +65,7 @@ def _checked_value(tree: ConceptTree, number: int, change: ConceptChange) -> str
             f"{change.concept!r} is only one of the terms of {id!r}. Name that concept, or give the term a "
             "row of its own in `whytree tree apply`."
         )
-    if change.action == "hide":
+    if change.action in ("hide", "accept"):
         return "branch" if change.branch else "alone"
     if not to:
         raise InputError(
@@ -88,9 +86,11 @@ def _checked_value(tree: ConceptTree, number: int, change: ConceptChange) -> str
 def _changes(state: TreeState) -> Iterator[Correction]:
     built, draft = Outline.of(state.built), state.edits.draft(state.built)
     for id, edit in sorted(state.edits.by_concept.items()):
-        as_built = {"move": built.parents.get(id), "rename": built.names.get(id, id)}
-        if edit.added:
-            as_built["move"] = edit.parent  # there is no other parent to go back to
+        # What an undo would not change is not listed. An added concept has no builder's parent to go back to.
+        as_built = {
+            "move": "" if edit.earlier_parents else edit.parent if edit.added else built.parents.get(id),
+            "rename": "" if edit.earlier_names else built.names.get(id, id),
+        }
         for action, field in FIELDS.items():
             if id in draft.names and getattr(edit, field) not in ("", as_built.get(action)):
                 yield _correction(id, action, getattr(edit, field), state.built, draft)
@@ -99,6 +99,7 @@ def _changes(state: TreeState) -> Iterator[Correction]:
 def _correction(id: str, action: ConceptAction, value: str, built: ConceptTree, draft: Outline) -> Correction:
     name, other = draft.names[id], draft.names.get(value)
     text = {
+        "accept": f"Accepted {name} under {other}.",
         "move": f"Moved {name} under {other}.",
         "merge": f"Merged {name} into {other}.",
         "rename": f"Renamed {built.names[built.number[id]] if id in built.number else id} to {value}.",

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from basics import limits
 
 Id = Annotated[str, Field(min_length=1, max_length=limits.ID_LENGTH)]
-ConceptAction = Literal["move", "merge", "rename", "hide"]
+ConceptAction = Literal["move", "merge", "rename", "hide", "accept"]
 
 
 class Misreading(BaseModel):
@@ -29,7 +29,9 @@ class ConceptChange(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     concept: Id
-    action: ConceptAction
+    action: ConceptAction = Field(
+        description="`accept` keeps it under its parent, whatever a later build says."
+    )
     to: Id | None = Field(None, description="The new parent, the concept to merge into, or the new name.")
     branch: bool = Field(False, description="Hide all beneath it too. Otherwise its children move up.")
 

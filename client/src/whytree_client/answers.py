@@ -162,7 +162,7 @@ class TreeConcept(TypedDict):
 
 class Correction(TypedDict):
     id: str
-    action: Literal["misread", "move", "merge", "rename", "hide"]
+    action: Literal["misread", "move", "merge", "rename", "hide", "accept"]
     text: str
 
 

@@ -48,3 +48,28 @@ def test_an_edit_outlives_a_merge_of_synonyms(wishes, expected):
 def test_a_new_row_takes_its_term_out_of_a_merge():
     found = paths(Edits().updated(AFTER, {"server": Edit(parent="all")}).applied_to(AFTER))
     assert (found["server"], found["waiter"]) == ("server", "staff")
+
+
+def test_an_undo_takes_back_one_edit_of_several():
+    steps = [
+        Edit(name="crew"),
+        Edit(parent="food"),
+        Edit(name="waiter"),
+        Edit(parent="dish"),
+        Edit(name="team"),
+    ]
+    edits, seen = Edits(), []
+    for wish in steps:
+        seen.append(paths(edits.applied_to(BEFORE)))
+        edits = Edits.from_json(edits.updated(BEFORE, {"waiter": wish}).to_json())
+    for wish in reversed(steps):
+        edits = edits.undone(BEFORE, "waiter", "name" if wish.name else "parent")
+        assert paths(edits.applied_to(BEFORE)) == seen.pop()
+    assert edits.by_concept == {}
+
+
+def test_an_accepted_placement_outlives_a_build_until_it_is_undone():
+    rebuilt = tree_of(("food", "all", "food"), ("dish", "food", "dish"), ("pizza", "all", "pizza"))
+    edits = Edits().updated(BEFORE, {"pizza": Edit(accepted="dish")}).aligned_with(rebuilt)
+    assert paths(edits.applied_to(rebuilt))["pizza"] == "food/dish/pizza"
+    assert paths(edits.undone(rebuilt, "pizza", "accepted").applied_to(rebuilt))["pizza"] == "pizza"

@@ -75,6 +75,19 @@ def test_changes_outlive_a_load_and_a_backup_and_wrong_ones_are_refused(workspac
     merged = cli("correct", "merge", "beer", "wine", "--json").object
     assert "only one of the terms of 'wine'" in refusal("hide beer")
     cli("correct", "undo", merged["id"]).check()
+    trees = []
+    for words in (
+        "accept wine",
+        "rename wine red",
+        "move wine seafood",
+        "rename wine wine",
+        "move wine drinks",
+    ):
+        before = cli("tree", "--json").objects
+        trees.append((before, cli("correct", *words.split(), "--json").object["id"]))
+    for before, id in trees[:0:-1]:
+        cli("correct", "undo", id).check()
+        assert cli("tree", "--json").objects == before
     for words in ("move crab drinks", "move seafood crab"):
         cli("correct", *words.split()).check()
     assert "Undo that move first" in refusal("undo move:crab")
@@ -84,6 +97,7 @@ def test_changes_outlive_a_load_and_a_backup_and_wrong_ones_are_refused(workspac
     cli("reset", "--yes").check()
     cli("restore", tmp_path / "backup.zip").check()
     assert cafe.parents(cli) == built | {"crab": "drinks", "seafood": "crab"}
+    assert api.delete("/v1/corrections?id=accept:wine").json()["text"] == "Accepted wine under drinks."
     with workspace.exclusive(), pytest.MonkeyPatch.context() as patch:
         patch.setattr(concepts, "PATIENCE_SECONDS", 0)
         assert api.delete("/v1/corrections?id=move:seafood").status_code == 503

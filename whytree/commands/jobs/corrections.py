@@ -70,6 +70,12 @@ def hide(
 
 
 @correct.command()
+def accept(concept: Concept, as_json: JsonFlag = False) -> None:
+    """Keep a concept under its parent, whatever a later build says."""
+    _change(as_json, concept=concept, action="accept")
+
+
+@correct.command()
 def undo(id: Annotated[str, Argument(help="As `corrections` lists it.")], as_json: JsonFlag = False) -> None:
     """Take one correction back."""
     from workflows.answers.records import checked_ids
