@@ -100,11 +100,11 @@ def test_a_visitors_cart_counts_as_history(shop):
 
 
 def test_an_interest_moves_the_ranking_and_the_reasons(shop):
-    def grills(answer):
-        return len(set(ids(answer)[:3]) & set(shop.cuisine("Steakhouse")))
+    def places_of_grills(how):
+        return sum(map(shop.listed(interest=f"meat={how}", top=1000).index, shop.cuisine("Steakhouse")))
 
     up, off = (shop.get("recommendations", interest=f"meat={how}") for how in ("8", "off"))
-    assert up["personal"] and grills(up) > grills(off)
+    assert up["personal"] and places_of_grills("8") < places_of_grills("off")
     assert up["items"][0]["metrics"]["stated_interests"]["evidence"] == ["meat"]
     assert not any("meat" in reason["path"] for entry in off["items"] for reason in entry["reasons"])
     assert shop.listed(interest="meat=usual") == shop.listed()
