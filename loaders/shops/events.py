@@ -109,7 +109,7 @@ def _checked(table: Table, options: ReviewOptions, warn: Warn, files: list[FileI
         kinds = ", ".join(map(shown, table["event"].filter(other_events).unique()[:5].to_pylist()))
         table.leave_out(other_events, f"are not purchases ({kinds})")
     _fill_order_lines(table)
-    is_undone = matches(table["cancelled"], "[1-9]") | matches(table["quantity"], r"^-\d")
+    is_undone = matches(table["cancelled"], "[1-9]") | matches(table["quantity"], r"^[-−–(] ?\d|\d-$")
     for statuses in (table["status"], *table.every("status").values()):
         is_undone |= matches(statuses, _UNDONE)
     table.leave_out(is_undone, "were refunded or cancelled")

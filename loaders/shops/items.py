@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
@@ -44,7 +45,7 @@ ITEMS = Layout(
     unnested=variants_in,
 )
 _MISSING = ("", "nan", "null", "none")
-_PRICE = re.compile(r"[^\d-]{0,12}(\d(?:[.,' \xa0]?\d){0,17})(?!\d)")
+_PRICE = re.compile(r"[^\d#-]{0,12}(\d(?:[.,' \xa0]?\d){0,17})(?!\d)")
 
 
 def read_items(
@@ -182,9 +183,9 @@ def _name(cell: str) -> str:
 
 def _price(cell: str) -> float | None:
     """The first number in "$1,299.50", "1.299,50 €" or "from 9 - 12"."""
-    if not (found := _PRICE.match(cell)):
+    if not (found := _PRICE.match(cell := unicodedata.normalize("NFKC", cell))):
         return None
-    if re.fullmatch(r"\d+\.\d+", cell):
+    if re.fullmatch(r"\d{1,18}\.\d+([eE][-+]?\d\d?)?", cell):
         return float(cell)
     whole, *cents = re.split(r"[.,](?=\d{1,2}$)", found[1])
     return float(".".join([re.sub(r"\D", "", whole), *cents]))

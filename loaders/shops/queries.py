@@ -25,7 +25,7 @@ def read_pairs(path: Path, encoding: str = "utf-8") -> list[tuple[str, str]]:
     users, items = read_id(table, "user"), read_item_ids(table)
     reject_blank(table, items, "item")
     table.bad.refuse()
-    return list(zip(users.to_pylist(), items.to_pylist(), strict=True))
+    return list(zip(users.filter(table.kept).to_pylist(), items.filter(table.kept).to_pylist(), strict=True))
 
 
 def read_ids(path: Path, encoding: str = "utf-8") -> list[str]:

@@ -14,10 +14,13 @@ THUMBS = (0.0, 1.0)
 THUMB_NAMES = (
     "thumb thumbs voted_up recommended is_recommended recommend would_recommend thumbs_up liked like"
 )
-UP = ("1", "1.0", "+1", "true", "yes", "y", "up", "thumbs up", "👍", "recommended", "like", "positive")
+UP = (
+    *("1", "1.0", "+1", "true", "yes", "y", "up", "thumbs up", "👍", "recommended", "recommend"),
+    *("would recommend", "like", "liked", "positive"),
+)
 DOWN = (
     *("0", "0.0", "-1", "-1.0", "false", "no", "n", "down", "thumbs down", "👎", "not recommended"),
-    *("dislike", "negative"),
+    *("would not recommend", "do not recommend", "don't recommend", "dislike", "disliked", "negative"),
 )
 BLANK = ("", "nan", "na", "n/a", "null", "none", "\\n")
 _HALF_STAR = 0.5

@@ -157,7 +157,7 @@ def _check_direction(links: dict[tuple[str, str], int], source: str) -> list[str
         f"{source} may have the parent first on each line. "
         "Add a first line that says which is which: `parent TAB child` or `child TAB parent`."
     )
-    if further_parents > 2 + 3 * further_children:
+    if further_parents > 1 + 3 * further_children:
         raise InputError(doubt)
     return [doubt] if further_parents > further_children else []
 

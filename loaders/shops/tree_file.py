@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from itertools import compress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -50,7 +51,8 @@ def read_tree_rows(path: Path, encoding: str = "utf-8") -> list[tuple[str, TreeR
     table = read_table(path, _LAYOUT, ReviewOptions(encoding=encoding))
     columns = ([cell.removeprefix("'") for cell in table[name].to_pylist()] for name in TreeRow._fields)
     rows, lines, bad = [], dict[str, int](), table.bad
-    for line, id, name, parent, merge_into, hide in zip(table.lines.tolist(), *columns, strict=True):
+    cells = zip(table.lines.tolist(), *columns, strict=True)
+    for line, id, name, parent, merge_into, hide in compress(cells, table.kept):
         if not id:
             bad.add("no id", line, "the id is blank. Give a new concept a short one of your own.")
         elif max(len(id), len(name)) > limits.ID_LENGTH:

@@ -53,7 +53,9 @@ class OpenTable(NamedTuple):
 
 def read_table(path: Path, layout: Layout, options: ReviewOptions) -> Table:
     with _opened(path, _finder(layout, options), options) as opened:
-        return opened.table(opened.judged())
+        table = opened.table(opened.judged())
+    table.leave_out_totals()
+    return table
 
 
 def table_from_records(records: Iterable[Any], source: str, layout: Layout, options: ReviewOptions) -> Table:

@@ -1,5 +1,6 @@
 """A file's rows once they are read, with the account of what became of each."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
@@ -11,6 +12,8 @@ from basics.errors import InputError
 from loaders.tables.bad_rows import EXAMPLES, BadRows, shown
 from loaders.tables.cells import NESTED, is_any_of, lengths, mask, repeated, trimmed
 from loaders.tables.columns import ColumnFinder, column_key
+
+_TOTALS = re.compile(r"(?i)(grand )?(totals?|sum):?\|[-\d.,|]*")
 
 
 class Table:
@@ -85,6 +88,12 @@ class Table:
             self.left_out[reason] = self.left_out.get(reason, 0) + count
             self.wanted &= ~(rows & self.kept)
             self.kept &= ~rows
+
+    def leave_out_totals(self) -> None:
+        """A spreadsheet's last row may be a label and sums."""
+        last = "|".join(cells[-1].as_py().strip() for cells in self._cells.values() if len(cells) > 1)
+        if _TOTALS.fullmatch(last) and "" in last.split("|"):
+            self.leave_out(np.arange(len(self.lines)) == len(self.lines) - 1, "hold totals")
 
     def keep_where(self, conditions: Mapping[str, str]) -> None:
         for column, value in conditions.items():

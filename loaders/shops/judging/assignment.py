@@ -7,6 +7,7 @@ from loaders.shops.judging.kinds import Column, Kind
 from loaders.tables.bad_rows import shown
 from loaders.tables.columns import ColumnFinder, Sample, column_key
 
+_COLUMNS_JUDGED = 300
 _VALUE = re.compile(r"[\d.,/-]+|.* .* .*[.!]")
 
 
@@ -18,7 +19,7 @@ class Assignment:
         rows = dict.fromkeys(zip(*sample.values(), strict=True))  # a copied row shows nothing new
         columns = dict(zip(sample, map(Column, sample, zip(*rows, strict=True)), strict=False))
         has_header = not any(map(_VALUE.fullmatch, sample))
-        self.columns = [each for each in columns.values() if each.words and has_header]
+        self.columns = [each for each in columns.values() if each.words and has_header][:_COLUMNS_JUDGED]
         self.usual = {
             field: [columns[name] for name in names if name in columns and columns[name].values]
             for field, names in finder.candidates(list(sample)).items()

@@ -15,7 +15,8 @@ Kind = Literal["empty", "nested", "flags", "numbers", "links", "dates", "prose",
 
 _CHARACTERS_READ, _DATES_READ, _DATE_LENGTH = 300, 30, 90
 _NUMBER = re.compile(r"[-+$€£₹]? ?[\d.,]*\d([eE][-+]?\d+)? ?[%€]?")
-_UNIX_TIME = re.compile(r"(9\d{8}|1\d{9})(\d{3})?(\.\d+)?")
+# Unix time, a spreadsheet's count of days, or 20240315.
+_MOMENT = re.compile(r"((9\d{8}|1\d{9})(\d{3})?|4\d{4}|20\d\d[01]\d[0-3]\d)(\.\d+)?")
 _LINK = re.compile(r"(https?:/)?/\S*")
 # Names and addresses are in capitals. Some scripts have neither those nor spaces.
 _PROSE = re.compile(r"(?s)(.*? [a-zß-ÿа-я]{2}){2}|.* .*[a-zß-ÿа-я]{3}[.!?]|.*[\u0590-\ud7af]{4}.{12}")
@@ -76,16 +77,17 @@ class Column:
 
     @property
     def holds_ratings(self) -> bool:
-        return self.share(lambda value: any(0 <= parse_rating(value, top) <= top for top in (5, 10))) > 0.9
+        return self.share(lambda value: any(0 <= parse_rating(value, top) <= top for top in (5, 10))) > 0.6
 
     @property
-    def holds_unix_times(self) -> bool:
-        return bool(self.words & TIME) and self.share(_UNIX_TIME.fullmatch) > 0.9
+    def holds_moments(self) -> bool:
+        return bool(self.words & TIME) and self.share(_MOMENT.fullmatch) > 0.6
 
     @property
     def holds_thumbs(self) -> bool:
         """Of flags. "Recommended" and 👍 speak for themselves, where "yes" needs a name."""
-        return bool((self.words | words_of(self.values[0])) & THUMB) or self.values[0] in "👍👎"
+        said = self.words | words_of(self.values[0])
+        return bool(said & THUMB) or self.words == {"review"} or self.values[0] in "👍👎"
 
     def follows(self, other: "Column", repeats: int = 1) -> bool | None:
         """Whether rows that agree in the other column agree in this. None if too few agree there to tell."""

@@ -23,7 +23,8 @@ def judged_columns(finder: ColumnFinder, sample: Sample, one_item: bool = False)
             rule(found)
     if read := [f"{field} from {shown(name)}" for field, name in found.changed.items() if name]:
         found.notes.append(f"Going by names and values, read: {', '.join(read)}. --columns overrules that.")
-    unread = [f"{shown(each.name)} ({each.kind})" for each in found.spare("prose", "dates")]
+    spare = [each for each in found.spare("prose", "dates") if each not in found.usual.get("time", ())]
+    unread = [f"{shown(each.name)} ({each.kind})" for each in spare]
     proposed = _proposals(found)
     if unread and "text" in finder.layout.names and not is_export:
         remedy = f"text={proposed['text']}" if "text" in proposed else "FIELD=COLUMN"
@@ -47,9 +48,10 @@ def _find_item(found: Assignment, known_only: bool) -> None:
     if name := found.held.get("item_name"):
         things = {_thing(name)} - {frozenset()}
     elif not things and not known_only:
-        # The id or the name of anything else will do, if it repeats and has no rival.
-        repeated = (each for each in spare if each.words & {"id", "name", "title"} and each.variety < 1)
-        things = {thing for thing in map(_thing, repeated) if len(thing) == 1}
+        # The id of anything else will do, or else its name, if that repeats and has no rival.
+        repeated = [each for each in spare if len(_thing(each)) == 1 and each.variety < 1]
+        things = {_thing(each) for each in repeated if "id" in each.words}
+        things = things or {_thing(each) for each in repeated if each.words & {"name", "title"}}
         things = things if len(things) == 1 else set()
     narrowest = min(things, key=lambda thing: sorted(words.RANKS.get(w, 0) for w in thing), default=None)
     columns = [each for each in spare if _thing(each) == narrowest]
@@ -80,13 +82,14 @@ def _part_item_from_review(found: Assignment) -> None:
             is_items = is_of_works or is_spare or column.comes_in_runs
             is_items &= is_title or user is column or not user.follows(column)
         elif (follows := found.is_the_items(column, repeats=1 + is_title)) is None:
-            is_items = is_title and is_of_works and "item_name" not in found.held
+            is_no_author = is_title or user is not column or found.says({"my"})
+            is_items = is_no_author and is_of_works and "item_name" not in found.held
         else:
             is_items = follows
         if is_items and not are_guests(text_array(column.values)).all():
             found.disown(column)
             found.take("item_name", [column] if found.lacks("item_name") else [])
-    for column in found.called("author", "authors", "authorname"):
+    for column in found.called("author", "authors", "authorname", "authorid"):
         follows = found.is_the_items(column)
         has_works = follows and len(set(column.values)) > 1 and column.variety < 0.5
         if has_works or (is_of_books and follows is not False):
@@ -120,7 +123,7 @@ def _find_rating(found: Assignment) -> None:
         found.take("rating", own or (each for each in named if not found.is_the_items(each, repeats=5)))
     elif not held.words & words.OWN and found.is_the_items(held) is not False:
         found.take("rating", own)
-    if found.lacks("rating") and found.lacks("thumb"):
+    if found.lacks("rating") and ("thumb" not in found.held or found.held["thumb"].kind != "flags"):
         flags = (each for each in found.columns if each.kind == "flags")
         found.take("thumb", (each for each in flags if each.holds_thumbs))
 
@@ -129,7 +132,7 @@ def _find_time(found: Assignment) -> None:
     held = found.held.get("time")
     if not held or held.kind in ("labels", "prose") or held.length < 5:  # such as a clock, or minutes played
         dated = found.spare("dates", "numbers", without=words.NOT_THE_REVIEWERS)
-        dated = [each for each in dated if each.kind == "dates" or each.holds_unix_times]
+        dated = [each for each in dated if each.kind == "dates" or each.holds_moments]
         # When it was written counts before when the stay was.
         found.take("time", sorted(dated, key=lambda each: not each.says(words.TIME, besides=words.OWN)))
 
@@ -140,7 +143,7 @@ def _reviewers_words(found: Assignment) -> list[Column]:
     return [
         each
         for each in sorted(spare, key=lambda each: -each.length)
-        if (each.words & words.OPINION or not each.words & {*words.THING, "name"})
+        if (each.words & {"review", "reviews", "feedback"} or not each.words & {*words.THING, "name"})
         and not found.is_the_items(each, repeats=1)
     ]
 
@@ -182,11 +185,13 @@ def _proposals(found: Assignment) -> dict[str, str]:
 
     if not found.item:
         labels = found.spare("labels", "numbers", without=others | words.PERSON)
-        labels = [each for each in labels if each.kind == "labels" or each.words & words.ID]
+        labels = [c for c in labels if c.words & words.ID or (c.kind == "labels" and c.variety < 1)]
         user = found.held.get("user")
-        propose("item", [each for each in labels if each.variety < 1 and keeps_all(user, each)])
-    labels = found.spare("labels", without=others | words.THING | words.HEADLINE)
-    propose("user", [each for each in labels if each.variety > 0.5 and keeps_all(each, found.item)])
+        propose("item", [each for each in labels if keeps_all(user, each)])
+    # Beside a book, an unexplained name is sooner its writer's or its publisher's.
+    if not found.says(words.BOOK):
+        labels = found.spare("labels", without=others | words.THING | words.HEADLINE)
+        propose("user", [each for each in labels if each.variety > 0.5 and keeps_all(each, found.item)])
     numbers = found.spare("numbers", without=others | words.ID)
     propose("rating", [each for each in numbers if each.holds_ratings and "0" not in each.values])
     propose("text", [each for each in _reviewers_words(found) if each.kind == "prose"])

@@ -12,7 +12,7 @@ def words_of(name: str) -> set[str]:
 
 
 # What is reviewed, the narrowest first: a beer before its brewery, a product before its shop.
-_THINGS = """product item asin isbn app application package game book movie film show anime album podcast
+_THINGS = """product item article asin app application package game book isbn movie film show anime album
     recipe course drug medicine beer wine car vehicle listing property hotel restaurant attraction tour
     venue place branch park airline professor doctor hospital school university business company firm
     employer bank store shop outer"""
@@ -33,12 +33,12 @@ HEADLINE = words_of("title headline heading header subject summary")
 PROS = words_of("pros pro positive pos like likes liked good")
 CONS = words_of("cons con negative neg dislike dislikes disliked bad")
 RATING = words_of("rating ratings rate rated star stars score overall")
-THUMB = words_of("recommend recommends recommended recommendation thumb thumbs")
+THUMB = words_of("recommend recommends recommended recommendation thumb thumbs liked disliked verdict")
 TIME = words_of("date time timestamp datetime at on created posted published submitted written updated")
 
 # It tells of an item or a person, and is neither.
 ATTRIBUTE = words_of(
-    """order session transaction row record unique index category department division class type style genre
+    """order session transaction row record unique index category department division class type genre
     brand country city state region location nationality language job first last version device source file
     publisher size color colour gender age status sentiment price cost currency count total average avg
     helpful votes likes year room trip cabin seat route condition platform verified parent"""
@@ -47,5 +47,6 @@ ATTRIBUTE = words_of(
 NOT_THE_REVIEWERS = words_of(
     """reply replies replied response responded answer owner developer seller merchant manager admin internal
     address about bio plot synopsis overview blurb features specs amenities tags categories question scraped
-    crawled seen fetched exported birth born joined since release released publication launch"""
+    crawled seen fetched exported birth born joined since release released publication launch moderator
+    moderation staff vendor host agent private"""
 )

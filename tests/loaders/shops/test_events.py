@@ -21,3 +21,8 @@ def test_views_and_guests_are_left_out_aloud(write):
 def test_a_bad_row_names_its_line(write):
     with pytest.raises(InputError, match="line 3: 'soon'"):
         read_events(write("user,item,time\nann,x,\nann,y,soon\n"))
+
+
+def test_a_return_is_no_purchase_however_its_minus_is_written(write):
+    path = write("user,item,quantity\nann,x,1\nann,a,-1\nann,b,−1\nann,c,(1)\nann,d,1-\n")
+    assert read_events(path).item.tolist() == ["x"]

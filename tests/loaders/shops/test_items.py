@@ -66,6 +66,7 @@ def test_variant_rows_make_one_item_and_rows_without_an_id_are_told(write):
 def test_a_price_is_read_as_written_and_an_items_lowest_stands(write):
     written = {"$1,299.50": 1299.5, "1.299,50 €": 1299.5, "from 9 - 12": 9, "2 500": 2500, "19.990": 19.99}
     written |= {"0": 0, "$$": None, "-3": None, "": None, ".a-box-inner{background:#123}": None}
+    written |= {"1.25E+01": 12.5, "１２．５": 12.5, "#DIV/0!": None}
     rows = "".join(f'{number},"{cell}"\n' for number, cell in enumerate(written))
     assert read_items(write(f"id,price\n{rows}0,2000\n")).price.tolist() == list(written.values())
 
@@ -150,3 +151,8 @@ def test_woocommerce_lists_categories(write):
     assert read_items(path).categories[0] == [["Home"], ["Home", "Pots, pans & lids"], ["Sale"]]
     record = {"id": 1, "categories": [{"id": 9, "name": "Home"}, {"id": 4, "name": "Sale"}]}
     assert read_items(write(json.dumps(record))).categories[0] == [["Home"], ["Sale"]]
+
+
+def test_a_row_of_totals_is_no_item(write):
+    assert read_items(write("id,name,price\npan,Pan,8\nTotal,,8\n")).id.tolist() == ["pan"]
+    assert read_items(write("id,name,price\npan,Pan,8\nTotal,Toothpaste,8\n")).id.tolist() == ["pan", "Total"]

@@ -88,6 +88,8 @@ HEADERS = {
     "short and long": "product:N>item, Review:H>headline, Review Description:T>text, Owner Response:P",
     "clock": "item:I>item, Time:O, Date:D>time, comments:C, Kommentar:T>text",
     "another trade": "kayak_id:I>item, order_id:K, country_name:L, Posted by:U>user, Your rating:R>rating",
+    "a diary": "Recipe Id:I>item, Name:N>item_name, Author:W, My Rating:R>rating, Shop comment:P",
+    "a verdict": "Garment ID:I>item, Collection Name:L, likes:C, Review:F>rating, Comment:T>text",
     "a name": "Name:N>item>item_name, Reviewer:U>user, Rating:R>rating, Date:D>time, Review:T>text",
     "a name alone": "Name:N>item>item_name, Wer:U, Rating:R>rating, Date:D>time, Review:T>text",
     "only replies": "item:I>item, rating:R>rating, seller_reply:P, product_description:B, scraped_at:D",
@@ -160,7 +162,7 @@ def test_prose_and_dates_that_are_not_read_are_named(write):
     [
         "Cost:C, Age:C, Recommended IND:F, Review:T",
         "name:U, country:L, title:H, text:T",
-        "tent_id:I, pitch_name:L, text:T",
+        "tent_id:I, pitch_id:L, text:T",
     ],
 )
 def test_what_is_no_item_is_neither_read_nor_proposed_as_one(write, header):
@@ -259,3 +261,19 @@ def test_an_accent_makes_no_other_item_and_letter_case_is_pointed_out():
     inputs = read_inputs(LoadRequest(SMALL / "item-spellings.csv"), None)
     assert inputs.reviews.reviews.item.tolist() == ["Caf\xe9 Lumen"] * 3 + ["caf\xe9 lumen"]
     assert "letter case or spacing, as 'Caf\xe9 Lumen' from 'caf\xe9 lumen'" in inputs.notes[0]
+
+
+def test_one_bad_value_does_not_hide_a_column(write):
+    rows = "item,My Rating,Sent on\nx,4,45366\nx,5,45366\ny,#N/A!,45366\n"
+    with pytest.raises(InputError, match="line 4: '#N/A!' in 'My Rating'"):
+        read_reviews(write(rows))
+    assert read_reviews(write(rows), ReviewOptions(skip_bad_rows=True)).reviews.time[0] == 1710460800
+
+
+def test_a_shelf_with_one_row_for_each_thing(write):
+    header = "Book Id,Name,Author,Additional Authors,ISBN,My Rating,Private Notes"
+    file = read_reviews(
+        write(f"{header}\n1,Tides,Ann,Bob,,4,Lent it to a friend.\n2,Moss,Eve,Dan,0306406152,2,\n")
+    )
+    assert file.columns == {"item": "Book Id", "item_name": "Name", "rating": "My Rating"}
+    assert file.notes[-1].endswith("user=COLUMN")
