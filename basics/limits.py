@@ -32,6 +32,7 @@ QUOTES = 10
 CATEGORY_PATHS = 50
 ITEM_ALIASES = 2048  # of one posted item
 POSTED_MENTIONS = 100_000
+ERASURE_PATIENCE_SECONDS = 3  # that a request waits for a job, which then erases in its place
 REQUESTS_AT_ONCE = 512
 CART_ITEMS = 100
 CATEGORIES = 50

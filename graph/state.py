@@ -6,6 +6,8 @@ from graph.connection import Database, Transaction
 
 TREE_EDITION = "tree_edition"
 """A digest of the tree, kept from its first edit on. While it is there, answers follow the stored tree."""
+CATALOGUE_EDITION = "catalogue_edition"
+"""Changes when an item is deleted, which the number of items may not show."""
 ANSWERING: LiteralString = """head(COLLECT { MATCH (marker:Whytree {id: 'whytree'})
     OPTIONAL MATCH (edition:WhytreeState {id: 'tree_edition'})
     RETURN marker.active_model + coalesce('@' + edition.value, '') })"""

@@ -2,13 +2,15 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Body
+from fastapi import APIRouter, Body, Query
 
-from api.dependencies import CurrentWorkspace, OptionalQueryId
+from api.dependencies import CurrentWorkspace, OptionalQueryId, QueryId
 from basics import limits
+from loaders.shops.posted import PostedItem, PostedPurchase, PostedReview
+from loaders.shops.review_names import ReviewName
 from workflows.jobs import deletion, live
-from workflows.jobs.deletion import Deleted
-from workflows.jobs.live import PostedItem, PostedPurchase, PostedReview, Receipt, ReviewReceipt
+from workflows.jobs.deletion import Deleted, DeletedMany, StoredReview
+from workflows.jobs.live import Receipt, ReviewReceipt
 
 router = APIRouter()
 
@@ -21,15 +23,37 @@ def post_reviews(
     return live.post_reviews(workspace, reviews)
 
 
+@router.get("/v1/review")
+def get_review(
+    workspace: CurrentWorkspace, id: QueryId, item: OptionalQueryId = None, user: OptionalQueryId = None
+) -> StoredReview:
+    """One review by its id. If several have that, name its item too, or its user."""
+    return deletion.fetch_review(workspace, ReviewName(id=id, user=user, item=item))
+
+
 @router.delete("/v1/reviews")
 def delete_review(
     workspace: CurrentWorkspace,
     user: OptionalQueryId = None,
     item: OptionalQueryId = None,
-    id: OptionalQueryId = None,
+    id: Annotated[list[str] | None, Query(max_length=limits.BATCH_SIZE)] = None,
 ) -> Deleted:
-    """Delete one review, named by its user and item or by its id."""
-    return deletion.delete_review(workspace, user, item, id)
+    """Delete reviews by their ids, or all of a user's of an item."""
+    return deletion.delete_review(workspace, user, item, *id or ())
+
+
+@router.post("/v1/reviews/deletions")
+def delete_reviews(
+    workspace: CurrentWorkspace, reviews: Annotated[list[ReviewName], Body(max_length=limits.BATCH_SIZE)]
+) -> DeletedMany:
+    """Delete a list of reviews. Sending it again changes nothing."""
+    return deletion.delete_reviews(workspace, reviews)
+
+
+@router.delete("/v1/items")
+def delete_item(workspace: CurrentWorkspace, item: QueryId) -> Deleted:
+    """Delete an item, with its reviews, purchases, aliases and feedback."""
+    return deletion.delete_item(workspace, item)
 
 
 @router.post("/v1/items")

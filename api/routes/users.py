@@ -40,5 +40,5 @@ def set_interests(
 
 @router.delete("/v1/users")
 def delete_user(workspace: CurrentWorkspace, user: QueryId) -> Deleted:
-    """Delete a user, with their reviews, purchases, feedback and settings."""
-    return deletion.delete_user(workspace, user)
+    """Delete a user, with their reviews, purchases, feedback and settings, and erase them from files."""
+    return deletion.delete_user(workspace, user, limits.ERASURE_PATIENCE_SECONDS)

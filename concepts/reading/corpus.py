@@ -76,6 +76,17 @@ def _read_or_recalled(
     return _by_review(pd.concat(parts, ignore_index=True), keys)
 
 
+def forget_readings(saved: Path, texts: Sequence[str], notices: Notices) -> None:
+    keys = [_key(readable(text, each)) for text in texts for each in {notices, Notices()}]
+    for path in saved.glob("*/*.parquet") if keys else ():
+        try:
+            part = pd.read_parquet(path)
+            if (own := part["key"].isin(keys)).any():
+                part[~own].to_parquet(path)  # if this is cut short, its texts are read again
+        except (ValueError, OSError):
+            path.unlink()
+
+
 def _key(text: str) -> int:
     return int.from_bytes(hashlib.blake2b(text.encode(errors="replace"), digest_size=8).digest(), signed=True)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from basics.progress import Progress, silent
 from graph.connection import BATCH_ROWS, Database, Transaction, batches
-from graph.queries.deletions import deletion_times, predates
+from graph.queries.deletions import Subject, covered, forget_deletions, read_salt
 from graph.queries.locks import lock
 
 PATH_SEPARATOR = " > "
@@ -27,6 +27,7 @@ class Purchase(NamedTuple):
     user: str
     item: str
     time: int
+    written: str  # the user's id before it was hashed
 
 
 def with_ancestors(paths: Iterable[Sequence[str]]) -> list[str]:
@@ -49,9 +50,26 @@ def items_named(database: Database, ids: Iterable[str]) -> dict[str, str]:
 
 
 def store_items(database: Database, items: Sequence[ItemRow], progress: Progress = silent) -> None:
+    """A file's. Those that have been deleted stay so."""
+    deleted = covered(
+        database, read_salt(database), ((n, 0, [("item", each.id)]) for n, each in enumerate(items))
+    )
+    back = items_named(database, (items[number].id for number in deleted))
+    items = [each for number, each in enumerate(items) if number not in deleted or each.id in back]
     for number, batch in enumerate(batches(items, BATCH_ROWS)):
         progress("Writing items", number * BATCH_ROWS, len(items))
         database.transaction(partial(write_items, items=batch))
+
+
+def publish_items(database: Database, items: Sequence[ItemRow], aliases: Mapping[str, str]) -> None:
+    """Posted ones, in one transaction. Posting a deleted item lets files bring its reviews back."""
+
+    def work(transaction: Transaction) -> None:
+        write_items(transaction, items)
+        write_aliases(transaction, aliases)
+        forget_deletions(transaction, (("item", id) for id in (*aliases, *(each.id for each in items))))
+
+    database.transaction(work)
 
 
 def store_aliases(database: Database, aliases: Mapping[str, str]) -> None:
@@ -80,7 +98,7 @@ def store_purchases(
 ) -> int:
     """One link for each user and item, with the latest time. `received` is for a posted one that has none.
 
-    Return how many were left out, since their user has been deleted.
+    Return how many were left out, since their user or item has been deleted.
     """
     left_out = 0
     for number, batch in enumerate(batches(purchases, BATCH_ROWS)):
@@ -136,12 +154,14 @@ def _merge_categories(transaction: Transaction, paths: Iterable[Sequence[str]]) 
 
 def _write_purchases(transaction: Transaction, purchases: Sequence[Purchase], received: int | None) -> int:
     lock(transaction, (each.item for each in purchases), (each.user for each in purchases))
-    deleted = deletion_times(transaction, "user", (each.user for each in purchases))
-    kept = [
-        each
-        for each in purchases
-        if (received and not each.time) or not predates(each.time, deleted.get(each.user))
-    ]
+
+    def subjects(each: Purchase) -> list[Subject]:
+        users: list[Subject] = [("user", each.user), ("user", each.written)]
+        return users if received else [*users, ("item", each.item)]
+
+    dated = ((n, each.time, subjects(each)) for n, each in enumerate(purchases) if each.time or not received)
+    deleted = covered(transaction, read_salt(transaction), dated)
+    kept = [each for number, each in enumerate(purchases) if number not in deleted]
     transaction.run(
         """UNWIND $rows AS row
            MERGE (user:User {id: row[0]})
@@ -149,7 +169,7 @@ def _write_purchases(transaction: Transaction, purchases: Sequence[Purchase], re
            MERGE (user)-[bought:BOUGHT]->(item)
              ON CREATE SET bought.time = CASE row[2] WHEN 0 THEN $received END
            SET bought.time = CASE WHEN row[2] > coalesce(bought.time, 0) THEN row[2] ELSE bought.time END""",
-        rows=[list(purchase) for purchase in kept],
+        rows=[purchase[:3] for purchase in kept],
         received=received,
     )
     return len(purchases) - len(kept)

@@ -33,7 +33,10 @@ class Dataset:
 
 
 def read_dataset(database: Database, progress: Progress = silent) -> Dataset:
-    """A record for each item, since one for each mention takes twice as long."""
+    """Each user's latest review of an item, so that nobody counts twice or is tested on their other one.
+
+    A record for each item, since one for each mention takes twice as long.
+    """
     total = database.read("MATCH (item:Item) RETURN count(item)")[0][0]
     items, reviews = [], []
     purchases: list[tuple[str, str, int]] = []
@@ -58,7 +61,8 @@ def read_dataset(database: Database, progress: Progress = silent) -> Dataset:
             )
         )
         purchases.extend((user, id, time or 0) for user, time in bought if user is not None)
-        for user, rating, time, text, supplied, mentions in written:
+        written.sort(key=lambda each: (each[2] or 0, bool(each[5]), each[3] or "", each[1] or 0))
+        for user, rating, time, text, supplied, mentions in {each[0]: each for each in written}.values():
             # A review that is deleted while this reads comes back with nulls.
             if user is None or (rating is None and text is None):
                 continue

@@ -44,7 +44,8 @@ def store_thumbs(
         transaction.run(
             """MATCH (:User {id: $user})-[:GAVE]->(old:Feedback {kind: $kind})
                WHERE old.target IN $withdrawn OR any(
-                 row IN $rows WHERE old.id = row.id OR old.target = row.target AND old.verdict < row.verdict)
+                 row IN $rows
+                 WHERE old.target = row.target AND (old.corpus = row.corpus OR old.verdict < row.verdict))
                DETACH DELETE old""",
             user=user,
             kind=kind,

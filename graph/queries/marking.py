@@ -40,6 +40,7 @@ def change_marks(database: Database, key: str, change: Callable[[ReviewRow, list
             return None
         stored, mentions, *fields = found
         misread, row = Misread.from_json(stored), ReviewRow(*fields)
+        row.key = key
         row.mentions = sorted(
             [*map(tuple, mentions), *misread.held], key=lambda each: (each[2].get("start", -1), each[0])
         )

@@ -1,18 +1,18 @@
 """Writing reviews with their mentions. A review and its mentions always commit together."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any, LiteralString
 
 from neo4j.exceptions import ConstraintError
 
-from graph.connection import BATCH_ROWS, Database, Transaction, batches
-from graph.queries.deletions import deletion_times, predates
-from graph.queries.identity import Outcome, ReviewRow, Version, outcome_of
+from graph.connection import Database, Transaction
+from graph.queries.identity import WRITTEN, Outcome, ReviewRow, Version
 from graph.queries.identity import fingerprint as fingerprint
 from graph.queries.identity import review_key as review_key
-from graph.queries.locks import lock
+from graph.queries.locks import lock, lock_names
 from graph.queries.misreadings import Misread
+from graph.queries.versions import find_versions, judge
 
 MINED, SUPPLIED = "miner:", "aspects:"
 CHANGES_KEPT, KEYS_IN_A_CHANGE = 32, 20
@@ -38,39 +38,6 @@ _MENTIONS: LiteralString = """
     CREATE (review)-[mention:MENTIONS]->(term) SET mention = said[1]"""
 
 
-def judge(
-    source: Database | Transaction, rows: Sequence[ReviewRow], received: int = 0
-) -> Iterator[tuple[Outcome, Version | None]]:
-    """What storing each row would do, and the version that it meets. `received` is 0 for a file's rows."""
-    keys = [row.key for row in rows]
-    if not isinstance(source, Database):
-        lock(source, (row.item for row in rows), (row.user for row in rows))
-    versions = read_versions(source, keys)
-    users_deleted = deletion_times(source, "user", (row.user for row in rows))
-    # Posting a deleted review is how a shop publishes it again.
-    reviews_deleted = {} if received else deletion_times(source, "review", keys)
-    for row, key in zip(rows, keys, strict=True):
-        result = outcome_of(row, stored := versions.get(key), posted=bool(received))
-        is_dated = row.time or not received
-        deletions = users_deleted.get(row.user), reviews_deleted.get(key)
-        if result != "unchanged" and is_dated and any(predates(row.time, each) for each in deletions):
-            result = "deleted"
-        yield result, stored
-
-
-def read_versions(source: Database | Transaction, keys: Sequence[str]) -> dict[str, Version]:
-    run = source.read if isinstance(source, Database) else source.run
-    query = """UNWIND $keys AS key MATCH (review:Review {key: key})
-               RETURN collect([key, coalesce(review.digest, ''), coalesce(review.time, 0),
-                 coalesce(review.edited_from, []), coalesce(review.text, ''), review.misread])"""
-    return {
-        key: Version(*version)
-        for batch in batches(keys, BATCH_ROWS)
-        for (found,) in run(query, keys=batch)
-        for key, *version in found
-    }
-
-
 def mark_changed(transaction: Transaction, item_ids: Iterable[str], keys: Sequence[str] = ()) -> None:
     """For whoever, under their locks, changes these items' reviews, mentions or authors.
 
@@ -88,18 +55,19 @@ def change_of(item_ids: Iterable[str], keys: Sequence[str]) -> dict[str, Any]:
 
 
 def store_reviews(database: Database, rows: Sequence[ReviewRow], received: int = 0) -> list[Outcome]:
-    """One transaction. A post has the time when it was `received`, which stands in for a missing one."""
+    """One transaction. A post has the time when it was `received`, which stands in for a missing one.
+
+    A file's rows have their keys from `plan_load`.
+    """
+    keys, users, items = ([getattr(row, field) for row in rows] for field in ("key", "user", "item"))
+    sought = (keys, [row.id for row in rows], users, items) if received else (keys, (), (), None)
 
     def work(transaction: Transaction) -> list[Outcome]:
-        judged = list(judge(transaction, rows, received))
-        written = [
-            (row, stored)
-            for row, (outcome, stored) in zip(rows, judged, strict=True)
-            if outcome in ("new", "replaced")
-        ]
-        if written:
+        stored, salt = find_versions(transaction, *sought, lock_names(items, users))
+        own, judged = judge(transaction, rows, stored, salt, bool(received))
+        if written := [(row, old) for row, (each, old) in zip(own, judged, strict=True) if each in WRITTEN]:
             _write(transaction, written, received)
-        return [outcome for outcome, _ in judged]
+        return [each for each, _ in judged]
 
     return database.transaction(work)
 
@@ -137,14 +105,28 @@ def _write(transaction: Transaction, written: list[tuple[ReviewRow, Version | No
         rows=[[*own, row.user, row.item] for row, *own in zip(rows, mentions, properties, strict=True)],
         **change_of((row.item for row in rows), [row.key for row in rows]),
     )
+    if renamed := [old.user for row, old in written if old and old.user != row.user]:
+        lock(transaction, users=renamed)
+        drop_idle_users(transaction, renamed)
+
+
+def drop_idle_users(transaction: Transaction, ids: Sequence[str]) -> None:
+    """Those of whom nothing is stored any more."""
+    transaction.run(
+        """UNWIND $ids AS id MATCH (user:User {id: id})
+           WHERE NOT (user)-[:WROTE|BOUGHT|GAVE]->() AND keys(user) = ['id'] DETACH DELETE user""",
+        ids=sorted(set(ids)),
+    )
 
 
 def replace_mentions(database: Database, rows: Sequence[ReviewRow]) -> None:
     """Give stored reviews these mentions, unless a review has changed since it was read."""
 
     def work(transaction: Transaction) -> None:
-        lock(transaction, items=(row.item for row in rows))
-        stored = read_versions(transaction, [row.key for row in rows])
+        locks = lock_names(row.item for row in rows)
+        stored = {
+            old.key: old for old in find_versions(transaction, (row.key for row in rows), locks=locks)[0]
+        }
         same = [row for row in rows if row.key in stored and stored[row.key].text == row.text]
         rewrite_mentions(transaction, same, [Misread.from_json(stored[row.key].misread) for row in same])
 
@@ -168,8 +150,8 @@ def rewrite_mentions(transaction: Transaction, rows: Sequence[ReviewRow], marks:
     )
 
 
-def drop_unused_terms(database: Database) -> None:
-    # Neo4j refuses to delete one that a post has mentioned meanwhile. The rest then wait for the next load.
+def drop_unused_terms(database: Database) -> bool:
+    """False if a post has mentioned one meanwhile. Neo4j then refuses to delete any."""
     with suppress(ConstraintError):
         database.write(
             """WITH COLLECT {
@@ -180,6 +162,8 @@ def drop_unused_terms(database: Database) -> None:
                CALL (term) { MATCH (term)-[link:!MENTIONS]-() DELETE link }
                DELETE term"""
         )
+        return True
+    return False
 
 
 def _by_term(rows: Sequence[ReviewRow], marks: Sequence[Misread]) -> tuple[list[Any], list[list[Any]]]:

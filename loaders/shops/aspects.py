@@ -15,7 +15,7 @@ from loaders.shops.ratings import parse_rating
 from loaders.tables.bad_rows import Warn, unheard
 from loaders.tables.cells import TEXT, distinct, lengths, text_array, trimmed
 from loaders.tables.columns import ITEM_NAMES, PARENT_NAMES, USER_NAMES, Layout
-from loaders.tables.fields import are_guests, display_name, hashed, read_id, read_item_ids, reject_blank
+from loaders.tables.fields import are_guests, display_name, read_id, read_item_ids, reject_blank
 from loaders.tables.options import ReviewOptions
 from loaders.tables.reader import read_table
 from loaders.tables.table import Table
@@ -85,7 +85,7 @@ def read_aspects(path: Path, options: ReviewOptions | None = None, warn: Warn = 
 
     terms, opinions, polarities = zip(*(mention or ("", "", 0) for mention in parsed), strict=True)
     columns = {
-        "user": hashed(users, options.hash_key).take(rows),
+        "user": users.take(rows),
         "item": items.take(rows),
         "term": text_array(terms).take(positions),
         "opinion": text_array(opinions).take(positions),

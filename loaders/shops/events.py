@@ -27,7 +27,6 @@ from loaders.tables.columns import (
 from loaders.tables.dates import read_times
 from loaders.tables.fields import (
     are_guests,
-    hashed,
     latest_of_each_pair,
     read_id,
     reject_blank,
@@ -130,7 +129,7 @@ def _checked(table: Table, options: ReviewOptions, warn: Warn, files: list[FileI
         )
     for note in (*(f"{reason}, and were left out." for reason in reasons), *table.notes):
         warn(note)
-    purchases = pa.table({"user": hashed(users, options.hash_key), "item": items, "time": times})
+    purchases = pa.table({"user": users, "item": items, "time": times})
     return purchases.take(latest_of_each_pair(users, items, times, table.kept)).to_pandas()
 
 

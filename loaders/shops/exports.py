@@ -129,24 +129,26 @@ EXPORTS = (
 STATUS_NAMES = {
     "status": "status review_status state curated moderation_status",
     "published": "published is_published is_approved approved comment_approved",
-    "removed": "deleted is_deleted archived hidden is_hidden spam is_spam",
+    "removed": """deleted is_deleted archived hidden is_hidden spam is_spam flagged is_flagged rejected
+        is_rejected""",
     "kind": "review_type comment_type",
 }
 _WITHDRAWN = (
     *("unpublished", "pending", "hidden", "spam", "rejected", "deleted", "trash", "post-trashed", "draft"),
-    *("archived", "disapproved", "unapproved", "hold", "removed"),
+    *("archived", "disapproved", "unapproved", "hold", "removed", "flagged", "trashed", "declined", "denied"),
 )
 _YES, _NO = ("true", "yes", "1", "1.0", "t", "y"), ("false", "no", "0", "0.0", "f", "n")
 # Shops show some of these and hide others.
-_UNCERTAIN = ("not-yet", "flagged", "submitted", "false", "no", "0")
+_UNCERTAIN = ("not-yet", "submitted", "false", "no", "0")
 _THE_SHOP = ("yotpo_site_reviews", "judgeme-shop-reviews")
 
 
-def leave_out_unpublished(table: Table, filtered: Collection[str]) -> None:
-    """--where has the last word on a column that it names."""
-    decided = {column_key(column) for column in filtered}
+def leave_out_unpublished(table: Table, filtered: Collection[str]) -> np.ndarray:
+    """Return those that are marked and left out. --where has the last word on a column that it names."""
+    decided, marked = {column_key(column) for column in filtered}, np.zeros(len(table.lines), bool)
     for field, words in (("status", _WITHDRAWN), ("published", _WITHDRAWN + _NO), ("removed", _YES)):
         for column, cells in table.every(field).items():
+            marked |= is_any_of(cells, words)
             if column_key(column) in decided:
                 continue
             if (withdrawn := is_any_of(cells, words) & table.kept).any():
@@ -160,6 +162,7 @@ def leave_out_unpublished(table: Table, filtered: Collection[str]) -> None:
                     f"{uncertain.sum():,} of these reviews may be unpublished: "
                     f"{_holding(column, cells, uncertain)}. --where COLUMN=VALUE loads the rest."
                 )
+    return marked & ~table.kept
 
 
 def _holding(column: str, cells: pa.Array, rows: np.ndarray) -> str:

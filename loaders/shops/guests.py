@@ -2,56 +2,81 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from loaders.tables.bad_rows import EXAMPLES, shown
-from loaders.tables.cells import is_any_of, mask, matches
+from loaders.tables.cells import is_any_of, lengths, matches
 from loaders.tables.columns import column_key
 from loaders.tables.fields import are_guests, pair_numbers
 from loaders.tables.table import Table
+from loaders.user_ids import GUEST_PREFIX
 
-GUEST_PREFIX = "guest:"
-# More different reviews of one item than a person's edits explain. A phrase is sooner a label than a word is.
-_REVIEWS_UNDER_A_PHRASE, _REVIEWS_UNDER_A_WORD = 3, 5
-_PHRASE = r"[\s-]|[^\p{Latin}\p{Common}]"
+DAY = 86_400
+# More different reviews of one item than a person's return explains. A phrase is sooner a label than a word.
+_MANY_UNDER_A_NAME, _MANY_UNDER_AN_ID = 3, 5
+_ROLE_ADDRESS = r"(?i)^[^@]*(anonym|no-?reply)[^@]*@"
 
 
-def share_a_name(table: Table, reviews: pa.Table) -> np.ndarray:
-    """The rows whose author is a label for many people, such as a site's words for "A customer"."""
-    users, items = (reviews[field].combine_chunks() for field in ("user", "item"))
-    rows = is_any_of(users, ("0", "-1"))
-    if not column_key(table.columns.get("user", "")).endswith("id"):
-        rows |= ~matches(users, r"[@\d]")
-    rows &= table.kept & ~are_guests(users) & pd.Index(pair_numbers(users, items)).duplicated(keep=False)
-    if table.literal or not rows.any():
+def are_display_names(table: Table, users: pa.Array) -> np.ndarray:
+    """What a reviewer is called, which others may be called too. Any other author is an account."""
+    column = column_key(table.columns.get("user", ""))
+    if table.literal or column.endswith("id"):
         return np.zeros(len(users), bool)
+    is_handle = matches(users, r"^[a-z._-]+$") & (column == "user" or column.isdigit())
+    return ~matches(users, r"[@\d]") & ~is_handle
+
+
+def share_an_author(table: Table, reviews: pa.Table, is_name: np.ndarray) -> np.ndarray:
+    """The rows whose author stands for several people: namesakes, or a site's word or address for anybody."""
+    users, items = (reviews[field].combine_chunks() for field in ("user", "item"))
+    named = table.kept & ~are_guests(users)
+    repeats = named & pd.Index(pair_numbers(users, items)).duplicated(keep=False)
+    if table.literal or not repeats.any():
+        return np.zeros(len(users), bool)
+    rows = reviews.filter(repeats).to_pandas().set_index(np.flatnonzero(repeats))
+    has_id = rows["id"] != ""
+    rows = rows[~(rows.duplicated() | (has_id & rows.duplicated(["user", "item", "id"])))]
+    rows["name"] = is_name[rows.index]
+    rows["many"] = rows.groupby(["user", "item"])["name"].transform("size")
+
+    def on_items(least_reviews: int) -> pd.Series:
+        return rows["item"].where(rows["many"] >= least_reviews).groupby(rows["user"]).transform("nunique")
+
     # Google keeps one review of a place for each account, so two ids under one name are namesakes'.
-    by_id = table.export.maker.startswith("Google") and "id" in table.columns
-    different = reviews.filter(rows).group_by(["user", "item", "id"] if by_id else reviews.column_names)
-    counts = different.aggregate([]).group_by(["user", "item"]).aggregate([([], "count_all")])
-    names = counts["user"].combine_chunks()
-    needed = np.where(matches(names, _PHRASE), _REVIEWS_UNDER_A_PHRASE, _REVIEWS_UNDER_A_WORD)
-    labels = names.filter(counts["count_all"].to_numpy() >= (2 if by_id else needed)).unique().sort()
-    shared = mask(pc.is_in(users, labels)) & table.kept
-    if len(labels):
+    most = 2 if table.export.maker.startswith("Google") and has_id.all() else _MANY_UNDER_A_NAME
+    is_label = rows["name"] & ((on_items(most) > 0) | (on_items(2) >= _MANY_UNDER_A_NAME))
+    is_bare = is_any_of(users, ("0", "-1"))
+    if not (has_id.any() or column_key(table.columns.get("user", "")).endswith("id")):
+        is_bare |= ~matches(users, r"[@\d]")
+    is_label |= on_items(_MANY_UNDER_AN_ID) > np.where(is_bare[rows.index], 0, 1)
+    is_label |= (rows["many"] > 1) & matches(users, _ROLE_ADDRESS)[rows.index]
+    for cells in table.every("user").values():  # an account that goes by many names, or by "Anonymous"
+        beside = cells.take(rows.index.to_numpy())
+        names = pd.Series(beside.to_pylist(), rows.index).groupby(rows["user"]).transform("nunique")
+        is_nameless = are_guests(beside) & (lengths(beside) > 0) & (rows["many"] >= _MANY_UNDER_AN_ID)
+        is_label |= (rows["many"] >= _MANY_UNDER_A_NAME) & (is_nameless | (names >= _MANY_UNDER_A_NAME))
+    shared = named & users.to_pandas().isin(rows["user"][is_label]).to_numpy()
+    # Nobody comes back within the day, so two texts of one day are two people's.
+    said = rows[rows["name"]].assign(day=rows["time"] // DAY).drop_duplicates(["user", "item", "text"])
+    shared[said.index[said.duplicated(["user", "item", "day"], keep=False)]] = True
+    if shared.any():
+        labels = users.filter(shared).unique().sort()[:EXAMPLES].to_pylist()
         table.notes.append(
-            f"{shared.sum():,} reviews are taken for different guests', since one name has many of one item: "
-            f"{', '.join(map(shown, labels[:EXAMPLES].to_pylist()))}. If each name is one person, call the "
-            "column user_id."
+            f"{shared.sum():,} reviews are taken for different guests', since one author has several of one "
+            f"item: {', '.join(map(shown, labels))}. If each name is one person, call the column user_id."
         )
     return shared
 
 
-def guest_ids(reviews: Iterable[tuple[str, str, str, float, int]]) -> list[str]:
+def guest_ids(reviews: pa.Table) -> list[str]:
     """Ids that follow from the reviews alone, so that a second load finds the same guests."""
     seen: Counter[bytes] = Counter()
     guests = []
-    for id, item, *content in reviews:
+    columns = (reviews[field].to_pylist() for field in ("id", "item", "text", "rating", "time"))
+    for id, item, *content in zip(*columns, strict=True):
         fingerprint = hashlib.sha256(ascii((item, id or content)).encode()).digest()
         seen[fingerprint] += 1
         repeat = f"-{seen[fingerprint]}" if seen[fingerprint] > 1 and not id else ""

@@ -1,6 +1,7 @@
 """Reviews from a file or from records, checked as a whole before anything is written."""
 
 from collections.abc import Iterable, Mapping
+from copy import copy, deepcopy
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -12,12 +13,13 @@ import pyarrow.compute as pc
 
 from basics.errors import InputError
 from loaders.shops import exports
-from loaders.shops.guests import guest_ids, share_a_name
+from loaders.shops.guests import are_display_names, guest_ids, share_an_author
 from loaders.shops.item_ids import FileIds, read_linked_items
 from loaders.shops.ratings import FIVE_STARS, parse_ratings, read_ratings
 from loaders.shops.review_columns import TEXTS, review_layout, settle_item_column
 from loaders.shops.texts import whole_texts
-from loaders.tables.cells import NESTED, last_values, lengths, text_array, trimmed
+from loaders.shops.versions import latest_versions
+from loaders.tables.cells import NESTED, last_values, lengths, trimmed
 from loaders.tables.columns import (
     OTHER_ID_NAMES,
 )
@@ -25,9 +27,6 @@ from loaders.tables.dates import read_times
 from loaders.tables.fields import (
     are_guests,
     display_name,
-    hash_user,
-    hashed,
-    latest_of_each_pair,
     read_id,
     reject_blank,
 )
@@ -36,19 +35,23 @@ from loaders.tables.options import ReviewOptions
 from loaders.tables.reader import read_table, table_from_records
 from loaders.tables.table import Table
 
-__all__ = ["ReviewFile", "ReviewOptions", "hash_user", "read_reviews", "read_texts", "reviews_from_records"]
-
 _UNREPORTED = {*OTHER_ID_NAMES, *exports.STATUS_NAMES, "reply_to", "thumb"}
 
 
 @dataclass(frozen=True)
 class ReviewFile:
     reviews: pd.DataFrame
-    """id ("" if the shop gave none), user, item, rating (or NaN), time (0 if unknown), text; a row a pair."""
+    """id ("" if the shop gave none), user, item, rating (or NaN), time (0 if unknown), text."""
+    withdrawn: pd.DataFrame
+    """The same of the reviews that the file marks as spam, deleted or otherwise unpublished."""
+    guests: dict[str, str]
+    """A guest's id -> the name that the file gives, if it is one that a user could be stored under."""
+    display_names: frozenset[str]
     read: int
     superseded: int
-    """Rows that gave way to a later review of the same item by the same user."""
+    """Rows that gave way to a later version of the same review."""
     skipped: dict[str, int]
+    bad_rows: int
     examples: list[str]
     columns: dict[str, str]
     scale: tuple[float, float] | None
@@ -63,14 +66,14 @@ class ReviewFile:
         return self.item_ids.parents
 
     def with_items(self, item_of: Mapping[str, str]) -> "ReviewFile":
-        """The reviews under their items' own ids, where a user may turn out to have two of one item."""
+        """The reviews under their items' own ids, where two may turn out to be one."""
         if not any(item in item_of for item in self.reviews["item"].unique()):
             return self
         reviews = self.reviews.assign(item=self.reviews["item"].map(item_of).fillna(self.reviews["item"]))
-        latest = reviews.sort_values("time", kind="stable").drop_duplicates(["user", "item"], keep="last")
+        latest = reviews[latest_versions(reviews, one_of_a_pair=False)]
         return replace(
             self,
-            reviews=latest.sort_index().reset_index(drop=True),
+            reviews=latest.reset_index(drop=True),
             superseded=self.superseded + len(reviews) - len(latest),
             item_names={item_of.get(item, item): name for item, name in self.item_names.items()},
         )
@@ -115,7 +118,7 @@ def _plain_lines(path: Path, encoding: str) -> list[str] | None:
 
 def _checked(table: Table, options: ReviewOptions) -> ReviewFile:
     table.keep_where(options.where)
-    exports.leave_out_unpublished(table, options.where)
+    withdrawn = exports.leave_out_unpublished(table, options.where)
     exports.leave_out_non_reviews(table)
     exports.put_in_common_terms(table, options)
     settle_item_column(table, options)
@@ -129,25 +132,38 @@ def _checked(table: Table, options: ReviewOptions) -> ReviewFile:
     table.bad.settle(options.skip_bad_rows)
     if not table.kept.any():
         table.bad.refuse("No row is left to load.")
+    if not (table.kept | withdrawn).any():
         reasons = ", ".join(f"{reason} ({count:,})" for reason, count in table.left_out.items())
         remedy = " ".join([f"Left out: {reasons}.", *table.notes]) if reasons else "Export it again."
         raise InputError(f"{table.bad.source} holds no reviews. {remedy}")
 
-    columns = {"id": ids, "user": users, "item": items, "rating": ratings, "time": times, "text": texts}
-    guests = (are_guests(users) & table.kept) | share_a_name(table, pa.table(columns))
-    users = hashed(users, options.hash_key)
-    if guests.any():
-        contents = (cells.filter(guests).to_pylist() for cells in (ids, items, texts))
-        names = guest_ids(zip(*contents, ratings[guests].tolist(), times[guests].tolist(), strict=True))
-        users = pc.replace_with_mask(users, pa.array(guests), text_array(names))
-
-    latest = latest_of_each_pair(users, items, times, table.kept)
-    reviews = pa.table(columns | {"user": users})
+    if withdrawn.any():
+        times = np.where(withdrawn, _times_unjudged(table, withdrawn, options), times)
+    cells = pa.table(
+        {"id": ids, "user": users, "item": items, "rating": ratings, "time": times, "text": texts}
+    )
+    is_name = are_display_names(table, users)
+    shared = share_an_author(table, cells, is_name)
+    # Withdrawn rows come last, so that one never takes the id of a guest who wrote the same.
+    guests = np.concatenate(
+        [np.flatnonzero((are_guests(users) | shared) & rows) for rows in (table.kept, withdrawn)]
+    )
+    names, reviews = guest_ids(cells.take(guests)), cells.to_pandas()
+    reviews.loc[guests, "user"] = names
+    rivals = table.kept | (
+        withdrawn & (lengths(ids) > 0)
+    )  # one id may be in the file as published, then as spam
+    latest = np.ones(len(reviews), bool)
+    latest[rivals] = latest_versions(reviews[rivals], one_of_a_pair=table.literal)
     return ReviewFile(
-        reviews=(reviews if len(latest) == len(reviews) else reviews.take(latest)).to_pandas(),
+        reviews=reviews[latest & table.kept].reset_index(drop=True),
+        withdrawn=reviews[latest & withdrawn].reset_index(drop=True),
+        guests=dict(zip(names, pc.if_else(shared, users, "").take(guests).to_pylist(), strict=True)),
+        display_names=frozenset(users.filter(is_name).unique().to_pylist()),
         read=table.read,
-        superseded=int(table.kept.sum()) - len(latest),
+        superseded=int((table.kept & ~latest).sum()),
         skipped={**table.left_out, **table.bad.counts},
+        bad_rows=table.bad.counts.total(),
         examples=table.bad.examples,
         columns={field: column for field, column in table.columns.items() if field not in _UNREPORTED},
         scale=scale,
@@ -155,6 +171,18 @@ def _checked(table: Table, options: ReviewOptions) -> ReviewFile:
         item_ids=item_ids,
         notes=table.notes,
     )
+
+
+def _times_unjudged(table: Table, rows: np.ndarray, options: ReviewOptions) -> np.ndarray:
+    """With those of rows that were left out, where a bad date is no fault."""
+    aside = copy(table)
+    aside.kept, aside.wanted, aside.bad, aside.notes = (
+        table.kept | rows,
+        table.kept | rows,
+        deepcopy(table.bad),
+        [],
+    )
+    return read_times(aside, options.date_order)
 
 
 def _item_names(table: Table, items: pa.Array) -> dict[str, str]:

@@ -1,6 +1,5 @@
 """The fields that several kinds of file share, checked so that Neo4j will take them."""
 
-import hmac
 import re
 import unicodedata
 
@@ -11,7 +10,7 @@ import pyarrow.compute as pc
 from basics import limits
 from loaders.entities import unescaped
 from loaders.tables.bad_rows import TOO_LONG, shown
-from loaders.tables.cells import NESTED, converted, distinct, is_any_of, lengths, mask, matches
+from loaders.tables.cells import NESTED, distinct, is_any_of, lengths, mask, matches
 from loaders.tables.table import Table
 
 _PLACEHOLDER_AUTHORS = (
@@ -93,15 +92,6 @@ def reject_blank(table: Table, cells: pa.Array, field: str) -> None:
 
 def are_guests(users: pa.Array) -> np.ndarray:
     return is_any_of(users, _PLACEHOLDER_AUTHORS)
-
-
-def hash_user(id: str, key: bytes) -> str:
-    """Keyed, since the plain hash of an e-mail address can be found by trying addresses."""
-    return hmac.digest(key, id.encode(errors="replace"), "sha256")[:16].hex()
-
-
-def hashed(users: pa.Array, key: bytes | None) -> pa.Array:
-    return users if key is None else converted(users, lambda id: hash_user(id, key))
 
 
 def pair_numbers(users: pa.Array, items: pa.Array) -> np.ndarray:

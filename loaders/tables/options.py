@@ -18,7 +18,6 @@ class ReviewOptions:
     """Column -> the value that a review must have there. `a|b` allows either; `column!` negates."""
     encoding: str = "utf-8"
     skip_bad_rows: bool = False
-    hash_key: bytes | None = None
     date_order: str | None = None
     sheet: str | None = None
     item: str | None = None

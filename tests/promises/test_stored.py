@@ -4,6 +4,7 @@ The tests compare what was stored, and leave sentences and counts of praise free
 """
 
 import json
+import re
 import shutil
 from functools import partial
 from pathlib import Path
@@ -14,6 +15,8 @@ from safetensors import safe_open
 from basics.progress import silent
 from graph import schema
 from graph.migrations import Stored, m0001_complete_mentions
+from graph.user_key import read_key
+from loaders.user_ids import stored_id
 from tests.promises import raw_graph, tour
 from workflows.workspace.backup_file import open_backup
 from workflows.workspace.model_folder import FORMAT_VERSION
@@ -41,6 +44,11 @@ def install(workspace, run):
     return install
 
 
+def with_hashed_addresses(facts, workspace):
+    key = read_key(workspace.hash_key_file)
+    return {re.sub(r"\w+@\w+\.com", lambda address: stored_id(address[0], key), fact) for fact in facts}
+
+
 def remembered(release):
     return json.loads((HERE / release / "shop" / "answers.json").read_text())
 
@@ -56,9 +64,12 @@ def only(fields, answers):
 
 @both_releases
 @both_ways
-def test_a_shop_opens_answers_and_goes_on(install, run, client, release, way):
+def test_a_shop_opens_answers_and_goes_on(workspace, install, run, client, release, way):
     stored, then = install(release, way=way), remembered(release)
     now = tour.take([step for step in tour.ASKING if release == "46cebfd" or "canteen" not in step], client)
+    stored = with_hashed_addresses(stored, workspace)
+    assert "@example" not in str(raw_graph.dump(run)).lower()
+    assert not any(b"@example" in path.read_bytes().lower() for path in workspace.models_folder.iterdir())
     assert stored - raw_graph.facts(raw_graph.dump(run)) == set()
     for step, fields in {
         "tree --json": "id name parent level terms",

@@ -43,14 +43,19 @@ class Job(BaseModel):
 
 class JobFiles:
     def __init__(self, workspace: Workspace, id: str) -> None:
-        self.record, self.alive, self.stop, self.log, self._partial = self.all = [
-            workspace.jobs_folder / f"{id}.{suffix}" for suffix in ("json", "lock", "stop", "log", "partial")
+        self.record, self.alive, self.stop, self.log, self.hushed, self._partial = self.all = [
+            workspace.jobs_folder / f"{id}.{suffix}"
+            for suffix in ("json", "lock", "stop", "log", "hushed", "partial")
         ]
 
     def read(self) -> Job:
         return Job.model_validate_json(self.record.read_bytes())
 
     def write(self, job: Job) -> None:
+        if self.hushed.exists():
+            job.error = job.error and "It failed. Its message was erased when a user was deleted."
+            if job.load:
+                job.load.notes, job.load.examples, job.load.dropped_aspects = [], [], {}
         self._partial.write_text(job.model_dump_json(), "utf-8")
         self._partial.replace(self.record)
 
@@ -102,6 +107,15 @@ def list_jobs(workspace: Workspace) -> list[Job]:
     """Newest first."""
     found = (read_job(workspace, path.stem) for path in workspace.jobs_folder.glob("*.json"))
     return sorted(found, key=lambda job: -job.started)
+
+
+def forget_messages(workspace: Workspace) -> None:
+    """They quote rows of files. A job that still runs leaves them out from now on."""
+    for id in [job.id for job in list_jobs(workspace)]:
+        (files := JobFiles(workspace, id)).hushed.touch()
+        files.log.write_bytes(b"")
+        if (job := files.read()).state != "running":
+            files.write(job)
 
 
 def stop_job(workspace: Workspace, id: str) -> Job:

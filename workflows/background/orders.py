@@ -43,6 +43,7 @@ class LoadOrder(Reading):
     aspects: UploadId | None = None
     taxonomy: UploadId | None = None
     hash_users: bool = False
+    prune: bool = False
     remine: bool = False
     reader: ReaderName | None = None
     train: bool = Field(False, description="Train afterwards, in the same job.")
@@ -56,6 +57,7 @@ class LoadOrder(Reading):
             **paths,  # type: ignore[arg-type]
             options=self.options(),
             hash_users=self.hash_users,
+            prune=self.prune,
             remine=self.remine,
             reader=self.reader,
         )

@@ -42,7 +42,7 @@ def preview_upload(workspace: Workspace, order: PreviewOrder) -> UploadPreview:
     try:
         options = order.options()
         header = column_names(path, REVIEWS, options)
-        inputs = read_inputs(LoadRequest(path, options=options), None)
+        inputs = read_inputs(LoadRequest(path, options=options))
     except InputError as error:
         return UploadPreview(header=header, problem=without_folders(workspace, str(error)))
     assert inputs.reviews

@@ -4,7 +4,7 @@ import re
 import secrets
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Annotated
@@ -13,6 +13,7 @@ from pydantic import BaseModel, Field
 
 from basics import limits
 from basics.errors import LimitError, NotFoundError
+from graph.user_key import STORED_ID
 from workflows.workspace.workspace import Workspace
 
 ID = "[0-9a-f]{16}"
@@ -58,6 +59,17 @@ def delete_upload(workspace: Workspace, id: str) -> Upload:
     upload = Upload(id=id, name=path.name, bytes=path.stat().st_size)
     shutil.rmtree(path.parent, ignore_errors=True)
     return upload
+
+
+def delete_uploads_with(workspace: Workspace, user: str, texts: Iterable[str]) -> None:
+    """Those that may hold a user's id or texts: all but plain text in which neither is found."""
+    pieces = [piece[0] for text in texts if (piece := re.search("[A-Za-z0-9 ]{24}", text))]
+    is_plain = user.isascii() and not STORED_ID.fullmatch(user) and not re.search(r'["/\\]', user)
+    sought = re.compile("|".join([rf"(?<!\w){re.escape(user)}(?!\w)", *pieces, "\0"]).encode(), re.IGNORECASE)
+    for path in workspace.uploads_folder.glob("*/*"):
+        with suppress(FileNotFoundError):  # a job has just loaded it
+            if not is_plain or sought.search(path.read_bytes()):
+                shutil.rmtree(path.parent)
 
 
 def without_folders(workspace: Workspace, text: str) -> str:

@@ -90,6 +90,10 @@ def file_source(
                 f"{unrated:,} reviews of {path} have no rating, which evaluation needs. Remove them."
             )
     reviews = pd.concat([file.reviews.assign(part=part) for part, file in enumerate(read)], ignore_index=True)
+    reviews = reviews.sort_values("time", kind="stable").drop_duplicates(
+        ["user", "item", "part"], keep="last"
+    )
+    reviews = reviews.sort_index(ignore_index=True)  # a user's latest review of an item, as in `read_dataset`
     if len(twice := reviews[reviews.duplicated(["user", "item"], keep=False)].sort_values(["user", "item"])):
         first, second = twice.head(2).itertuples()
         raise InputError(
@@ -98,9 +102,7 @@ def file_source(
         )
     inputs = Inputs()
     if aspects or items or taxonomy:
-        inputs = read_inputs(
-            LoadRequest(aspects=aspects, items=items, taxonomy=taxonomy, options=options), None
-        )
+        inputs = read_inputs(LoadRequest(aspects=aspects, items=items, taxonomy=taxonomy, options=options))
     dataset, order = _in_order(
         Dataset(
             _catalogue(reviews, inputs.items),

@@ -1,5 +1,6 @@
 """`load`: files into the graph, and the tree brought up to date."""
 
+from dataclasses import replace
 from functools import partial
 
 from pydantic import BaseModel, Field
@@ -9,20 +10,25 @@ from concepts.hierarchy.taxonomy import taxonomy_words
 from concepts.reading.choice import chosen_reader, the_other
 from concepts.reading.miner import mine_corpus
 from concepts.reading.reader import ReaderName
+from graph.connection import Database
 from graph.queries.catalogue import (
     ItemRow,
-    Purchase,
     items_named,
     store_aliases,
     store_items,
     store_purchases,
 )
-from graph.queries.identity import Outcome
+from graph.queries.identity import Outcome, ReviewRow
+from graph.queries.removal import remove_reviews
 from graph.queries.reviews import drop_unused_terms
+from graph.queries.versions import plan_load
+from graph.review_rows import purchases_of, rows_of
 from graph.state import read_state
+from loaders.shops.reviews import ReviewFile
+from loaders.user_ids import stored_id
+from workflows.jobs.erasure import finish_erasing
 from workflows.jobs.load_inputs import Inputs, LoadRequest, read_inputs
 from workflows.jobs.review_loading import ReviewLoader
-from workflows.jobs.review_rows import rows_of
 from workflows.jobs.tree import rebuild_tree, taxonomy_terms
 from workflows.workspace import conventions
 from workflows.workspace.workspace import Workspace
@@ -53,6 +59,9 @@ class LoadReport(FileReport):
     new: int
     replaced: int
     unchanged: int
+    removed: int = Field(
+        0, description="Stored reviews that the file marks as unpublished, or that were pruned."
+    )
     mentions: int
     remined: int = Field(description="Stored reviews whose mentions were renewed.")
     concepts: int
@@ -73,29 +82,28 @@ class Preview(FileReport):
 
 def load(workspace: Workspace, request: LoadRequest, progress: Progress = silent) -> LoadReport:
     with workspace.exclusive():
-        key = conventions.hash_key_for_writing(workspace, request.hash_users)
         progress("Checking the input", 0, None)
-        inputs = read_inputs(request, key, partial(items_named, workspace.graph))
+        inputs = read_inputs(request, partial(items_named, workspace.graph))
         database = workspace.writable_graph()
-        scale = conventions.stored_scale(database)
-        if inputs.reviews and inputs.reviews.scale:
-            scale = conventions.joined_scale(scale, inputs.reviews.scale)
-            conventions.store_scale(database, scale)
-        if key:
-            conventions.store_hash_key(workspace, key)
+        settled = conventions.Conventions.read(workspace)
+        key = settled.extend(inputs.reviews and inputs.reviews.scale, inputs.users(), request.hash_users)
+        planned, withdrawn, absent = plan_load(database, _rows(database, inputs.reviews, key))
+        removed = withdrawn + absent * request.prune
+        remove_reviews(database, removed)
 
         loader = ReviewLoader(database, workspace.readings_folder, request.reader, progress)
-        rows = rows_of(inputs.reviews.reviews) if inputs.reviews else []
-        if inputs.aspects is not None:
-            loader.load_with_aspects(rows, inputs.aspects)
-            rows = []
+        if (aspects := inputs.aspects) is not None:
+            users = aspects["user"].map({id: stored_id(id, key) for id in aspects["user"].unique()})
+            loader.load_with_aspects(planned, aspects.assign(user=users))
+            planned = []
         known_terms = (
             taxonomy_words(inputs.taxonomy.parents) if inputs.taxonomy else taxonomy_terms(workspace)
         )
-        loader.load_and_mine(rows, known_terms, request.features, request.remine)
-        deleted_purchases = _store_catalogue(workspace, inputs, progress)
+        loader.load_and_mine(planned, known_terms, request.features, request.remine)
+        deleted_purchases = _store_catalogue(database, inputs, key, progress)
         drop_unused_terms(database)
         tree = rebuild_tree(workspace, inputs.taxonomy, progress, request.remine)
+    finish_erasing(workspace)
 
     report, outcomes = _file_report(inputs), loader.outcomes
     report.notes += loader.notes + tree.notes
@@ -103,8 +111,8 @@ def load(workspace: Workspace, request: LoadRequest, progress: Progress = silent
         report.reader, report.other_reader = loader.reader, the_other(loader.reader, loader.characters)
     report.skipped |= {why: outcomes[outcome] for outcome, why in LEFT_OUT.items() if outcomes[outcome]}
     if deleted_purchases:
-        report.notes.append(f"Left out {deleted_purchases:,} purchases by users who have been deleted.")
-    if tree.concepts == 1 and inputs.reviews:
+        report.notes.append(f"Left out {deleted_purchases:,} purchases whose user or item has been deleted.")
+    if tree.concepts == 1 and inputs.reviews and len(inputs.reviews.reviews):
         report.notes.append("No review names a feature, so answers will have no reasons.")
     if outcomes["new"] and read_state(database, conventions.DEMO_MARK):
         report.notes.append(
@@ -118,6 +126,7 @@ def load(workspace: Workspace, request: LoadRequest, progress: Progress = silent
         new=outcomes["new"],
         replaced=outcomes["replaced"],
         unchanged=outcomes["unchanged"],
+        removed=len(removed),
         mentions=loader.mentions,
         remined=loader.remined,
         concepts=tree.concepts,
@@ -126,7 +135,7 @@ def load(workspace: Workspace, request: LoadRequest, progress: Progress = silent
 
 def preview(request: LoadRequest, progress: Progress = silent) -> Preview:
     """What a load into an empty workspace would find. It needs no database."""
-    inputs = read_inputs(request, None)
+    inputs = read_inputs(request)
     found, mentions = summary_of(inputs), inputs.aspects
     if file := inputs.reviews:
         reviews = file.reviews
@@ -162,16 +171,24 @@ def summary_of(inputs: Inputs) -> Preview:
     return found
 
 
-def _store_catalogue(workspace: Workspace, inputs: Inputs, progress: Progress) -> int:
+def _rows(database: Database, file: ReviewFile | None, key: bytes | None) -> list[ReviewRow]:
+    if file is None:
+        return []
+    items = file.withdrawn["item"]
+    items = items.map(items_named(database, items.unique())).fillna(items)
+    return rows_of(replace(file, withdrawn=file.withdrawn.assign(item=items)), key)
+
+
+def _store_catalogue(database: Database, inputs: Inputs, key: bytes | None, progress: Progress) -> int:
     """Return the number of purchases that a deletion keeps out."""
     names = inputs.reviews.item_names if inputs.reviews else {}
-    store_items(workspace.graph, [ItemRow(id, name, [], None) for id, name in names.items()], progress)
+    store_items(database, [ItemRow(id, name, [], None) for id, name in names.items()], progress)
     if inputs.items is not None:
         rows = inputs.items.filter(ItemRow._fields).itertuples(index=False)
-        store_items(workspace.graph, [ItemRow(*row) for row in rows], progress)
-    rows = [] if inputs.events is None else inputs.events[list(Purchase._fields)].itertuples(index=False)
-    deleted = store_purchases(workspace.graph, [Purchase(*row) for row in rows], progress)
-    store_aliases(workspace.graph, inputs.aliases)
+        store_items(database, [ItemRow(*row) for row in rows], progress)
+    purchases = [] if inputs.events is None else purchases_of(inputs.events, key)
+    deleted = store_purchases(database, purchases, progress)
+    store_aliases(database, inputs.aliases)
     return deleted
 
 

@@ -1,7 +1,7 @@
 """Everything that one load is given, read and checked before anything is written."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
@@ -38,10 +38,13 @@ class LoadRequest:
     features: Features | None = None  # None keeps the workspace's choice
     remine: bool = False
     reader: ReaderName | None = None  # None keeps the workspace's choice
+    prune: bool = False
 
     def __post_init__(self) -> None:
         if self.reviews and self.query:
             raise InputError("Give a reviews file or --from-cypher, not both.")
+        if self.prune and not (self.reviews or self.query):
+            raise InputError("--prune needs the reviews that are to stay. Give a reviews file.")
         sources = (self.reviews, self.query, self.aspects, self.items, self.events, self.taxonomy)
         if not (any(sources) or self.remine or self.features or self.reader):
             raise InputError("There is nothing to load. Give a reviews file: `whytree load reviews.csv`.")
@@ -59,12 +62,14 @@ class Inputs:
     """Another id of an item (a variant's, a handle, a SKU) -> the item. The tables hold none of these."""
     notes: list[str] = field(default_factory=list)
 
+    def users(self) -> Iterator[str]:
+        tables = (self.reviews and self.reviews.reviews, self.aspects, self.events)
+        return (user for table in tables if table is not None for user in table["user"].unique())
 
-def read_inputs(
-    request: LoadRequest, hash_key: bytes | None, stored_items: StoredItems | None = None
-) -> Inputs:
+
+def read_inputs(request: LoadRequest, stored_items: StoredItems | None = None) -> Inputs:
     """Reads every file even after a fault in one, so that one error tells of them all."""
-    options, inputs = replace(request.options, hash_key=hash_key), Inputs()
+    options, inputs = request.options, Inputs()
     warn, files, faults = inputs.notes.append, list[FileIds](), list[InputError]()
 
     def read(source: Path | str | None, reader: Callable[..., _Read], *arguments: object) -> _Read | None:
@@ -86,6 +91,11 @@ def read_inputs(
     inputs.taxonomy = read(request.taxonomy, read_taxonomy, options.encoding)
     if faults:
         raise type(faults[0])("\n".join(map(str, faults)))
+    if request.prune and inputs.reviews and inputs.reviews.bad_rows:
+        examples = "\n".join(inputs.reviews.examples)
+        raise InputError(
+            f"{examples}\n--prune would remove the reviews of bad rows. Mend them, or leave it out."
+        )
     inputs.notes += inputs.taxonomy.notes if inputs.taxonomy else []
     if inputs.aspects is not None:
         files.append(FileIds(inputs.aspects["item"].unique().tolist()))

@@ -16,12 +16,13 @@ from concepts.reading.notices import find_notices
 from concepts.reading.reader import ReaderName, Reading, reader_named
 from graph.connection import Database, write_ahead
 from graph.queries import review_texts as stored
-from graph.queries.identity import Outcome, ReviewRow, fingerprint, review_key
-from graph.queries.reviews import judge, replace_mentions, store_reviews
-from workflows.jobs.review_rows import borrow_quotes, in_batches, with_mined, with_supplied
+from graph.queries.identity import WRITTEN, Outcome, ReviewRow, fingerprint
+from graph.queries.reviews import replace_mentions, store_reviews
+from graph.review_rows import borrow_quotes, in_batches, latest_of_pairs, with_mined, with_supplied
 from workflows.workspace.stored_miner import OUTDATED, MinerSummary, store_miner, stored_miner
 
 REFIT_GROWTH = 2
+Planned = list[tuple[ReviewRow, Outcome]]
 
 
 @dataclass
@@ -38,18 +39,23 @@ class ReviewLoader:
     remined: int = 0
     notes: list[str] = field(default_factory=list)
 
-    def load_with_aspects(self, rows: list[ReviewRow], aspects: pd.DataFrame) -> None:
-        """The aspects may also be for reviews that an earlier load stored."""
-        changed, older = self._changed(rows)
-        pairs = pd.MultiIndex.from_frame(aspects[["user", "item"]])
-        unwritten = set(pairs.unique()) - {(row.user, row.item) for row in (*changed, *older)}
-        kept = stored.stored_reviews(self.database, [review_key(*pair) for pair in sorted(unwritten)])
+    def load_with_aspects(self, planned: Planned, aspects: pd.DataFrame) -> None:
+        """They go to a user's latest review of the item, which an earlier load may have stored."""
+        changed, latest = self._changed(planned), latest_of_pairs(row for row, _ in planned)
+        settled = (
+            row
+            for row, outcome in planned
+            if outcome != "unchanged" and latest[row.user, row.item] == row.key
+        )
+        pairs = list(zip(aspects["user"].tolist(), aspects["item"].tolist(), strict=True))
+        unwritten = set(pairs) - {(row.user, row.item) for row in settled}
+        kept = stored.latest_reviews(self.database, unwritten)
         if strays := len(unwritten) - len(kept):
             self.notes.append(f"Left out the aspects of {strays:,} user and item pairs that have no review.")
 
-        def with_aspects(rows: list[ReviewRow]) -> Iterable[ReviewRow]:
-            own = pd.MultiIndex.from_arrays([[row.user for row in rows], [row.item for row in rows]])
-            mentions = aspects.assign(review=own.get_indexer(pairs)).query("review >= 0")
+        def with_aspects(rows: list[ReviewRow], keys: dict[tuple[str, str], str]) -> Iterable[ReviewRow]:
+            own = pd.Index([row.key for row in rows]).get_indexer([keys.get(pair, "") for pair in pairs])
+            mentions = aspects.assign(review=own).query("review >= 0")
             if any(row.text for row in rows):
                 texts, ratings = _texts_and_ratings(rows)
                 reader, terms = (
@@ -61,15 +67,15 @@ class ReviewLoader:
             return with_supplied(rows, mentions)
 
         if changed:
-            self._store(with_aspects(changed), len(changed))
+            self._store(with_aspects(changed, latest), len(changed))
         if kept:
-            renewed = zip(with_aspects(kept), kept, strict=True)
+            renewed = zip(with_aspects(kept, latest_of_pairs(kept)), kept, strict=True)
             self._replace([new for new, old in renewed if new.mentions_from != old.mentions_from])
 
     def load_and_mine(
-        self, rows: list[ReviewRow], known_terms: Sequence[str], features: Features | None, remine: bool
+        self, planned: Planned, known_terms: Sequence[str], features: Features | None, remine: bool
     ) -> None:
-        changed, _ = self._changed(rows)
+        changed = self._changed(planned)
         summary = MinerSummary.read(self.database)
         wanted = features or summary.features, fingerprint(sorted(known_terms))
         characters = stored.text_size(self.database, summary.stamp)[0] + sum(len(row.text) for row in changed)
@@ -112,17 +118,12 @@ class ReviewLoader:
         self.characters = max(self.characters, sum(map(len, texts)))
         return self.reader
 
-    def _changed(self, rows: list[ReviewRow]) -> tuple[list[ReviewRow], list[ReviewRow]]:
-        """The rows to write, item by item so that an item's reviews lie together, and the outdated ones."""
-        changed, outdated = [], []
-        for row, (outcome, _) in zip(rows, judge(self.database, rows), strict=True):
-            if outcome in ("new", "replaced"):
-                changed.append(row)
-                continue
-            self.outcomes[outcome] += 1
-            if outcome != "unchanged":
-                outdated.append(row)
-        return sorted(changed, key=lambda row: (row.item, row.user)), outdated
+    def _changed(self, planned: Planned) -> list[ReviewRow]:
+        """The rows to write, item by item so that an item's reviews lie together."""
+        self.outcomes.update(outcome for _, outcome in planned if outcome not in WRITTEN)
+        return sorted(
+            (row for row, outcome in planned if outcome in WRITTEN), key=lambda row: (row.item, row.user)
+        )
 
     def _mined(
         self, rows: list[ReviewRow], summary: MinerSummary, reading: Reading | None = None
@@ -138,8 +139,8 @@ class ReviewLoader:
         if mined.not_english:
             example = rows[mined.not_english[0]]
             self.notes.append(
-                f"{len(mined.not_english):,} reviews are not in English, such as that of {example.item!r} by "
-                f"{example.user!r}. Their ratings count, but their text was not mined."
+                f"{len(mined.not_english):,} reviews are not in English, such as one of {example.item!r}. "
+                "Their ratings count, but their text was not mined."
             )
         return with_mined(rows, mined.mentions, summary.stamp_of(reader))
 

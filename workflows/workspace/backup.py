@@ -9,6 +9,7 @@ from basics.progress import Progress, silent
 from graph import schema, state, transfer
 from graph.connection import write_ahead
 from graph.transfer import Node
+from workflows.jobs.erasure import finish_erasing
 from workflows.workspace import conventions
 from workflows.workspace.backup_file import (
     HASH_KEY,
@@ -33,10 +34,13 @@ def backup(workspace: Workspace, path: Path, progress: Progress = silent) -> Bac
         raise InputError(f"{path} exists already. Give the backup a new name.")
     schema.refuse_foreign(workspace.graph)
     with workspace.exclusive():
+        finish_erasing(workspace)
         if (active := state.active_model(workspace.graph)) is not None:
             read_model(model_path(workspace.models_folder, active))
         conventions.hash_key_for_writing(workspace)  # refuses if the key is lost
-        return write_backup(workspace, path, progress)
+        report = write_backup(workspace, path, progress)
+    finish_erasing(workspace)
+    return report
 
 
 def restore(workspace: Workspace, path: Path, progress: Progress = silent) -> Manifest:

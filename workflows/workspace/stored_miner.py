@@ -1,13 +1,15 @@
 """The workspace's miner. It lives in the graph, so that every load and every replica mines alike."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from typing import Self
 
 from concepts.reading.miner import Features, Miner
+from concepts.reading.networks.heads import IMPLIED_TERMS
 from concepts.reading.reader import ReaderName, reader_named
 from graph.connection import Database, Transaction
+from graph.queries.erasure import unwritten
 from graph.queries.reviews import MINED, fingerprint
 from graph.state import read_state, write_state
 
@@ -41,7 +43,11 @@ class MinerSummary:
 
     @classmethod
     def read(cls, database: Database) -> Self:
-        return cls(**json.loads(read_state(database, "miner_summary") or "{}"))
+        return cls.from_json(read_state(database, "miner_summary"))
+
+    @classmethod
+    def from_json(cls, text: str | None) -> Self:
+        return cls(**json.loads(text or "{}"))
 
 
 def store_miner(
@@ -64,3 +70,15 @@ def stored_miner(database: Database, stamp: str) -> Miner:
     """Until a load has brought text, every feature that the reader finds is kept."""
     text = None if stamp == GENERAL else read_state(database, "miner")
     return Miner.from_json(text) if text else Miner()
+
+
+def forget_words(database: Database, gone: set[str], live: set[str], text: str) -> None:
+    """Take out the terms that are `gone`, and what only the deleted `text` held."""
+    if stored := read_state(database, "miner"):
+        miner = Miner.from_json(stored)
+        terms, names = miner.vocabulary.terms, miner.vocabulary.names
+        own = (gone | unwritten(database, (word for word in (terms | names) - live if word in text))) - set(
+            IMPLIED_TERMS
+        )
+        vocabulary = replace(miner.vocabulary, terms=terms - own, names=names - own)
+        write_state(database, "miner", replace(miner, vocabulary=vocabulary).to_json())

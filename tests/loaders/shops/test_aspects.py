@@ -4,7 +4,7 @@ import pytest
 
 from basics.errors import InputError
 from loaders.shops.aspects import read_aspects
-from loaders.shops.reviews import ReviewOptions, hash_user
+from loaders.shops.reviews import ReviewOptions
 
 LINES = "NA,007,paint:great:1\nbob,7,battery life:short:-1,ratio 16:9:wide:0,\nbob,8\n"
 MENTIONS = [
@@ -39,7 +39,3 @@ def test_an_unreadable_mention_names_its_line_or_is_skipped_aloud(write, mention
     notes = []
     assert read_aspects(path, ReviewOptions(skip_bad_rows=True), notes.append).values.tolist() == MENTIONS
     assert "unreadable mention (1)" in notes[0]
-
-
-def test_users_are_hashed_as_in_the_reviews(write):
-    assert read_aspects(write(LINES), ReviewOptions(hash_key=b"key")).user[0] == hash_user("NA", b"key")

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from basics.errors import InputError
 from loaders.shops.events import read_events
 from loaders.shops.reviews import ReviewOptions, read_reviews
 
@@ -58,8 +57,9 @@ def test_steam_has_thumbs_and_names_no_game():
 
 def test_unpublished_reviews_load_when_asked_for(write):
     path = write("user,item,rating,approved\na,x,4,no\n")
-    with pytest.raises(InputError, match=r"not published \(1\).*`--columns published=`"):
-        read_reviews(path)
+    file = read_reviews(path)
+    assert (len(file.reviews), len(file.withdrawn), file.skipped) == (0, 1, {HIDDEN: 1})
+    assert "`--columns published=`" in file.notes[0]
     for options in (ReviewOptions(columns={"published": ""}), ReviewOptions(where={"approved": "no"})):
         assert len(read_reviews(path, options).reviews) == 1
 

@@ -5,8 +5,10 @@ import pytest
 
 from basics import limits
 from basics.errors import InputError, LimitError
-from loaders.shops.reviews import ReviewOptions, hash_user, read_reviews, read_texts, reviews_from_records
+from graph.review_rows import rows_of
+from loaders.shops.reviews import ReviewOptions, read_reviews, read_texts, reviews_from_records
 from loaders.tables.options import parse_scale
+from loaders.user_ids import new_key, stored_id
 
 EXPORTS = Path(__file__).parent / "exports"
 
@@ -136,14 +138,15 @@ def test_guests_stay_apart_and_keep_their_ids():
 )
 def test_a_name_on_many_reviews_of_one_item_is_many_guests(author, times):
     rows = [{"user": author, "text": f"Visit {number}"} for number in range(times)]
-    file = load(*rows, {"user": author, "item": "pan"}, {"text": "First"}, {"text": "Edited"})
-    assert file.reviews.user.str.startswith("guest:").tolist() == [True] * (times + 1) + [False]
+    file = load(*rows, {"user": author, "item": "pan"}, {"text": "First"}, {"text": "Second"})
+    assert file.reviews.user.str.startswith("guest:").tolist() == [True] * (times + 1) + [False] * 2
     assert author in file.notes[0]
 
 
 @pytest.mark.parametrize("author", [{"user": "ann@example.com"}, {"user": None, "user_id": "Ann Lee"}])
-def test_an_id_stays_one_person_however_often_they_edit(author):
-    assert len(load(*(author | {"text": f"Version {number}"} for number in range(9))).reviews) == 1
+def test_an_id_stays_one_person_however_often_they_write(author):
+    reviews = load(*(author | {"text": f"Visit {number}"} for number in range(9))).reviews
+    assert (len(reviews), reviews.user.nunique()) == (9, 1)
 
 
 def test_copies_of_one_review_are_one_person():
@@ -156,10 +159,12 @@ def test_a_guest_can_edit_a_review_that_has_an_id():
 
 
 def test_hashing_hides_users_and_depends_on_the_key():
-    users = load({"user": "ann@example.com"}, {"user": ""}, hash_key=b"key").reviews.user
-    assert users[0] == hash_user("ann@example.com", b"key") != hash_user("ann@example.com", b"other")
-    assert "ann" not in users[0]
-    assert users[1].startswith("guest:")
+    file = load({"user": "ann@example.com"}, {"user": ""}, {"user": "bob"})
+    for for_all in False, True:
+        key = new_key(for_all)
+        ann, guest, bob = (row.user for row in rows_of(file, key))
+        assert ann == stored_id("ann@example.com", key) != stored_id("ann@example.com", new_key(for_all))
+        assert "ann" not in ann and guest.startswith("guest:") and (bob != "bob") == for_all
 
 
 @pytest.mark.parametrize(
@@ -286,11 +291,11 @@ def test_texts_keep_their_order_repeats_and_spaces(write):
 
 
 @pytest.mark.parametrize(
-    ("name", "read", "pairs"),
-    [("formats/amazon2018_appliances.json.gz", 2277, 183), ("formats/amazon2023_review.jsonl", 1, 1)],
+    ("name", "read", "reviews"),
+    [("formats/amazon2018_appliances.json.gz", 2277, 205), ("formats/amazon2023_review.jsonl", 1, 1)],
 )
-def test_public_amazon_files(shared_data, name, read, pairs):
+def test_public_amazon_files(shared_data, name, read, reviews):
     file = read_reviews(shared_data / name)
-    assert (file.read, len(file.reviews)) == (read, pairs)
+    assert (file.read, len(file.reviews)) == (read, reviews)
     assert file.reviews.time.between(10**9, 2 * 10**9).all()
     assert {"text", "headline"} <= file.columns.keys()

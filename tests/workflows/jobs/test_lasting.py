@@ -75,7 +75,7 @@ def test_a_deletion_outlasts_loads_and_a_backup_and_keeps_no_id(
 
     report = load(rows, *events)
     assert report["skipped"] == {"deleted from this workspace": 3}
-    assert "Left out 1 purchases by users who have been deleted." in report["notes"]
+    assert "Left out 1 purchases whose user or item has been deleted." in report["notes"]
     replayed = {"user": ANN, "item": "cafe", "time": "2024-01-01"}
     assert post("reviews", replayed | {"rating": 5})["deleted"] == 1
     assert post("purchases", replayed)["stored"] == 0

@@ -18,8 +18,8 @@ SHOPIFY = {
 
 def read(stored=None, **files):
     if stored is None:
-        return read_inputs(LoadRequest(**files), None)
-    return read_inputs(LoadRequest(**files), None, lambda ids: {id: stored[id] for id in ids if id in stored})
+        return read_inputs(LoadRequest(**files))
+    return read_inputs(LoadRequest(**files), lambda ids: {id: stored[id] for id in ids if id in stored})
 
 
 def test_shopifys_reviews_products_and_orders_meet_on_one_item():

@@ -1,5 +1,6 @@
-"""`profile`, `interests` and `delete`."""
+"""`profile`, `interests`, `review` and `delete`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -9,7 +10,7 @@ from whytree.terminal import JsonFlag, open_workspace, print_json, print_table, 
 
 app = typer.Typer()
 delete = typer.Typer(
-    help="Take a review or a user out of the graph and of every answer.", no_args_is_help=True
+    help="Take reviews, a user or an item out of the graph and of every answer.", no_args_is_help=True
 )
 app.add_typer(delete, name="delete")
 
@@ -75,18 +76,58 @@ def interests(
         )
 
 
+@app.command()
+def review(
+    id: Annotated[str, Argument(help="The shop's own, or the one that an answer gives.")],
+    item: Annotated[str | None, Option(help="If several reviews have the id.")] = None,
+    user: Annotated[str | None, Option(help="Likewise.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Show one review."""
+    from loaders.shops.review_names import ReviewName
+    from workflows.jobs import deletion
+
+    with open_workspace() as workspace:
+        found = deletion.fetch_review(workspace, ReviewName(id=id, user=user, item=item))
+    if as_json:
+        print_json([found])
+    else:
+        say(f"{found.user} on {found.item}" + ("" if found.rating is None else f", rated {found.rating:g}"))
+        say(found.text)
+
+
 @delete.command("review")
 def delete_review(
     user: Annotated[str | None, Option()] = None,
     item: Annotated[str | None, Option()] = None,
-    id: Annotated[str | None, Option(help="The review's own id, in place of --user and --item.")] = None,
+    id: Annotated[list[str] | None, Option(help="The review's id. May be repeated.")] = None,
 ) -> None:
-    """Delete one review."""
+    """Delete reviews by their ids, or all of a user's of an item."""
     from workflows.jobs import deletion
 
     with open_workspace() as workspace:
-        deletion.delete_review(workspace, user, item, id)
-    say("The review is deleted.")
+        count = deletion.delete_review(workspace, user, item, *id or ()).reviews
+    say("The review is deleted." if count == 1 >= len(id or ()) else f"{count:,} reviews are deleted.")
+
+
+@delete.command("reviews")
+def delete_reviews(file: Annotated[Path, Argument(help="With the column id, or user and item.")]) -> None:
+    """Delete the reviews that a file lists."""
+    from loaders.shops.review_names import read_review_names
+    from workflows.jobs import deletion
+
+    with open_workspace() as workspace:
+        deleted = deletion.delete_reviews(workspace, read_review_names(file))
+    say(f"{deleted.reviews:,} reviews are deleted. {len(deleted.not_found):,} were not found.")
+
+
+@delete.command("item")
+def delete_item(item: Annotated[str, Option()]) -> None:
+    """Delete an item, with its reviews, purchases, aliases and feedback."""
+    from workflows.jobs import deletion
+
+    with open_workspace() as workspace:
+        say(f"The item is deleted, with {deletion.delete_item(workspace, item).reviews:,} reviews.")
 
 
 @delete.command("user")

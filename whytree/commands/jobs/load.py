@@ -65,7 +65,13 @@ def load(
         bool, Option("--skip-bad-rows", help="Load the rest, and say what was left.")
     ] = False,
     hash_users: Annotated[
-        bool, Option("--hash-users", help="Store a keyed hash in place of each user id.")
+        bool,
+        Option(
+            "--hash-users", help="Store a keyed hash in place of every user id, not only e-mail addresses."
+        ),
+    ] = False,
+    prune: Annotated[
+        bool, Option("--prune", help="Remove the stored reviews of the file's items that it lacks.")
     ] = False,
     keep_all_aspects: Annotated[
         bool, Option("--keep-all-aspects", help="Keep aspects that are no features.")
@@ -98,6 +104,7 @@ def load(
         features,
         remine,
         reader,
+        prune=prune,
     )
     with open_workspace() as workspace, progress_bars() as progress:
         report = loading.preview(request, progress) if dry_run else loading.load(workspace, request, progress)
@@ -150,6 +157,8 @@ def _show_load(report: "LoadReport") -> None:
             f"{report.unchanged:,} unchanged, {sum(report.skipped.values()):,} skipped."
         )
     _show_rest(report)
+    if report.removed:
+        say(f"Removed {report.removed:,} stored reviews that are no longer published.")
     if report.remined:
         say(f"Renewed the mentions of {report.remined:,} stored reviews.")
     say(

@@ -1,13 +1,18 @@
-"""Reviews joined with their mentions, in batches that fit a small Neo4j heap."""
+"""Files' reviews as rows to store, joined with their mentions, in batches that fit a small Neo4j heap."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from concepts.records import row_starts
-from graph.queries.reviews import SUPPLIED, ReviewRow, fingerprint
+from graph.queries.catalogue import Purchase
+from graph.queries.identity import ReviewRow, fingerprint
+from graph.queries.reviews import SUPPLIED
+from loaders.shops.reviews import ReviewFile
+from loaders.user_ids import stored_id
 
 BATCH_WEIGHT = 20_000  # a mention weighs 1
 REVIEW_WEIGHT = 3
@@ -16,10 +21,38 @@ SPAN = ["start", "end"]
 QUOTE = ["strength", "quote_start", "quote_end"]
 
 
-def rows_of(reviews: pd.DataFrame) -> list[ReviewRow]:
-    reviews = reviews.assign(rating=reviews["rating"].astype(object).where(reviews["rating"].notna(), None))
-    columns = (reviews[name].tolist() for name in ("id", "user", "item", "rating", "time", "text"))
-    return list(map(ReviewRow, *columns))
+def rows_of(file: ReviewFile, key: bytes | None) -> list[ReviewRow]:
+    """With the users' ids as they are stored. The withdrawn rows come last."""
+
+    @cache
+    def author(user: str) -> tuple[str, tuple[str, ...], bool]:
+        name = file.guests.get(user, user)
+        id = user if user in file.guests else stored_id(user, key)
+        aliases = tuple({name, stored_id(name, key)} - {id, ""})
+        return id, aliases, user not in file.guests and user not in file.display_names
+
+    rows = []
+    for table, is_withdrawn in (file.reviews, False), (file.withdrawn, True):
+        table = table.assign(rating=table["rating"].astype(object).where(table["rating"].notna(), None))
+        columns = (table[name].tolist() for name in ("id", "user", "item", "rating", "time", "text"))
+        for id, user, item, rating, time, text in zip(*columns, strict=True):
+            user, aliases, has_account = author(user)
+            rows.append(
+                ReviewRow(
+                    id, user, item, rating, time, text, None, (), "", aliases, has_account, is_withdrawn
+                )
+            )
+    return rows
+
+
+def purchases_of(events: pd.DataFrame, key: bytes | None) -> list[Purchase]:
+    rows = events[["user", "item", "time"]].itertuples(index=False)
+    return [Purchase(stored_id(user, key), item, time, user) for user, item, time in rows]
+
+
+def latest_of_pairs(rows: Iterable[ReviewRow]) -> dict[tuple[str, str], str]:
+    """The key of each user's latest review of an item."""
+    return {(row.user, row.item): row.key for row in sorted(rows, key=lambda row: row.time)}
 
 
 def with_mined(rows: list[ReviewRow], mentions: pd.DataFrame, stamp: str) -> Iterator[ReviewRow]:
