@@ -114,7 +114,7 @@ class Matching:
         self._pair(lambda each: [(*own, *_content(each)) for own in _authors(each)], _ids_allow)
         self._pair(lambda each: [(each.item, each.user, _words(each))], _is_redated)
         self._pair(_earlier_versions, _ids_allow)
-        self._pair(lambda each: [(each.item, *_content(each))] * bool(each.text or each.time), _is_a_guests)
+        self._pair(_telling_content, _is_a_guests)
 
     def complete(self, deleted: Collection[int]) -> None:
         """Pair the rest where they are edits, and give each row its key. `deleted` rows edit nothing."""
@@ -270,9 +270,17 @@ def _earlier_versions(review: Review) -> list[tuple[str, str, str]]:
     return [(*author, digest) for author in _authors(review) for digest in digests]
 
 
+def _telling_content(review: Review) -> list[Hashable]:
+    words = _words(review)
+    if len(words.split()) >= _TELLING_WORDS:
+        return [(review.item, words)]
+    return [(review.item, *_content(review))] * bool(words or review.time)
+
+
 def _is_a_guests(row: ReviewRow, stored: Version) -> bool:
-    """With the same content: one file named the author or the id, and the other did not."""
+    """With the same content, where only one of the files had the author, the id, the date or the rating."""
+    ratings, times = {row.rating, stored.rating} - {None}, {row.time, stored.time} - {0}
     is_telling = row.time % DAY or len(row.text.split()) >= _TELLING_WORDS
-    if _is_guest(row) and _is_guest(stored):
-        is_telling = is_telling or ((row.id or stored.id) and (row.text or row.time))
-    return _ids_allow(row, stored) and (_is_guest(row) or _is_guest(stored)) and bool(is_telling)
+    guests = _is_guest(row) + _is_guest(stored)
+    is_same = len(ratings) < 2 and len(times) < 2 and (is_telling or (guests == 2 and (row.id or stored.id)))
+    return _ids_allow(row, stored) and bool(guests and is_same)

@@ -15,7 +15,9 @@ FIXED_SETTINGS = {
     "client.allow_telemetry": "false",
     "browser.remote_content_hostname_whitelist": "localhost",
     "db.tx_log.preallocate": "false",
-    "db.tx_log.rotation.retention_policy": "2 files",
+    # The log holds what was deleted, and only recovery needs it. Its newest file is never pruned.
+    "db.tx_log.rotation.retention_policy": "keep_none",
+    "db.tx_log.rotation.size": "8M",
     # Without this a stop waits ten seconds for clients that have already gone.
     "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
 }

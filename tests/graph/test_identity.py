@@ -95,6 +95,11 @@ CASES = {
         "a b c",
         3,
     ),
+    "authors and dates after none": (
+        [["item,text", "x,a b c d"], [NAMES, "Ann,x,2024-01-01,a b c d"]],
+        "a b c d",
+        1,
+    ),
     "two texts under a name": ([[NAMES, "ann,x,2023-01-01,a"], [NAMES, "ann,x,2024-01-01,b"]], "a b", 1),
     "an account's edit": ([[PLAIN, "ann,x,2023-01-01,a"], [PLAIN, "ann,x,2024-01-01,b"]], "b", 1),
     "an account's second review": (
@@ -173,7 +178,7 @@ def test_what_is_stored_and_that_the_last_input_again_changes_nothing(inputs, te
     stored = {}
     for each in inputs:
         bring(stored, *each)
-    assert sorted(each.text for each in stored.values()) == sorted(texts.split())
+    assert sorted(" ".join(each.text for each in stored.values()).split()) == sorted(texts.split())
     assert len({each.user for each in stored.values()}) == people
     before = dict(stored)
     assert bring(stored, *inputs[-1]).isdisjoint(WRITTEN) and stored == before
