@@ -70,33 +70,27 @@ def from_counted_links(links: Iterable[tuple[str, str, int]]) -> Taxonomy:
     Counts come from text, where "food such as fruit" is common and "fruit such as food" still occurs,
     so a cycle is no mistake for the user to correct: its rarest link gives way.
     """
+    from scipy.cluster.hierarchy import DisjointSet  # slow to import, and few loads need it
+
     counts: Counter[tuple[str, str]] = Counter()
     for child, parent, count in links:
         if child and parent:
             counts[child, parent] += count
     parents: dict[str, str] = {}
-    shortcuts: dict[str, str] = {}  # name -> an ancestor, to find a root without walking every link
+    trees = DisjointSet(name for link in counts for name in link)
     several: dict[str, None] = {}
     circular = []
     for (child, parent), _ in counts.most_common():
         if child in parents:
             several[f"{child} under {parents[child]}"] = None
-        elif _root(parent, shortcuts) == child:
+        elif not trees.merge(child, parent):
             circular.append(f"{child} under {parent}")
         else:
-            parents[child] = shortcuts[child] = parent
+            parents[child] = parent
     notes = _note("Concepts with several parents, kept under the most frequent", list(several))
     notes += _note("Rare links left out, since each would close a cycle", circular)
     notes += _note(f"Links left out {limits.TREE_DEPTH} levels deep", _cut_long_chains(parents))
     return Taxonomy(parents, notes)
-
-
-def _root(name: str, shortcuts: dict[str, str]) -> str:
-    while name in shortcuts:
-        above = shortcuts[name]
-        shortcuts[name] = shortcuts.get(above, above)
-        name = shortcuts[name]
-    return name
 
 
 def _cut_long_chains(parents: dict[str, str]) -> list[str]:
