@@ -1,113 +1,81 @@
-"""The networks as ONNX graphs, from pieces [windows, pieces] to outputs [windows, pieces, n].
+"""The networks in ONNX's own syntax, from pieces [windows, pieces] to outputs [windows, pieces, n].
 
-They are built when a reader opens, so one file of 8-bit weights serves a CPU in integers and a GPU in floats.
-All windows of a batch have one length, so nothing is padded or masked.
+The weights join them when a reader opens, so one file of 8 bits serves a CPU in integers and a GPU in floats.
+All windows of a batch have one length, so nothing is padded or masked. In the text, `[layer]` stands for that
+layer's weight, scales and bias.
 """
 
+import re
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
-from onnx import TensorProto, helper, numpy_helper
+from onnx import numpy_helper, parser
 
 from concepts.reading.networks.base_model import ATTENTION_HEADS, LAYERS
 from concepts.reading.networks.weights import in_eight_bits
 
-_RUNTIME = "com.microsoft"  # the operators that ONNX Runtime adds to the standard ones
-# AVX2 adds two products in 16 bits. With inputs of seven bits that cannot overflow, so all CPUs agree.
-_INPUT_LEVELS = 63
-
-
-class _Graph:
-    def __init__(self, weights: Mapping[str, np.ndarray], integers: bool) -> None:
-        self.weights, self._integers = weights, integers
-        self._nodes: list[Any] = []
-        self._constants: list[Any] = []
-
-    def run(self, operator: str, *inputs: str | np.ndarray, outputs: int = 1, **attributes: Any) -> Any:
-        names = [f"{operator}{len(self._nodes)}.{number}" for number in range(outputs)]
-        self._nodes.append(helper.make_node(operator, list(map(self._name, inputs)), names, **attributes))
-        return names[0] if outputs == 1 else names
-
-    def product(self, rows: str, layer: str) -> str:
-        """Without the bias. Each row is scaled by itself, so its batch leaves no trace in its result."""
-        weight = self.weights[f"{layer}.weight"]
-        if not self._integers:
-            return self.run("MatMul", rows, weight.T)
-        levels, scales = in_eight_bits(weight)
-        largest = self.run("ReduceMax", self.run("Abs", rows), np.array([-1]))
-        step, zero = np.array(1 / _INPUT_LEVELS, np.float32), np.array(_INPUT_LEVELS + 1, np.uint8)
-        coded = self.run("QuantizeLinear", self.run("Div", rows, largest), step, zero)
-        product = self.run("MatMulIntegerToFloat", coded, levels.T, step, scales, zero, domain=_RUNTIME)
-        return self.run("Mul", product, largest)
-
-    def bias(self, layer: str) -> np.ndarray:
-        return self.weights[f"{layer}.bias"]
-
-    def linear(self, rows: str, layer: str) -> str:
-        return self.run("Add", self.product(rows, layer), self.bias(layer))
-
-    def normalised(self, rows: str, layer: str) -> str:
-        return self.run(
-            "LayerNormalization", rows, self.weights[f"{layer}.weight"], self.bias(layer), epsilon=1e-12
-        )
-
-    def added_and_normalised(self, rows: str, layer: str, skipping: str) -> str:
-        return self.normalised(self.run("Add", self.linear(rows, layer), skipping), f"{layer}_norm")
-
-    def serialised(self, output: str) -> bytes:
-        pieces = helper.make_tensor_value_info("pieces", TensorProto.INT64, ["windows", "pieces"])
-        result = helper.make_tensor_value_info(output, TensorProto.FLOAT, None)
-        graph = helper.make_graph(self._nodes, "reader", [pieces], [result], self._constants)
-        versions = [helper.make_opsetid("", 18), helper.make_opsetid(_RUNTIME, 1)]
-        return helper.make_model(graph, opset_imports=versions, ir_version=9).SerializeToString()
-
-    def _name(self, value: str | np.ndarray) -> str:
-        if isinstance(value, str):
-            return value
-        self._constants.append(numpy_helper.from_array(value, name := f"constant{len(self._constants)}"))
-        return name
+_IMPORTS = 'opset_import: ["": 18, "com.microsoft": 1, "own": 1]'
+# Each row is scaled by itself, so its batch leaves no trace in its result. AVX2 adds two products in 16 bits:
+# with inputs of seven bits that cannot overflow, so all CPUs agree.
+_IN_INTEGERS = """last = Constant<value_ints = [-1]>()  zero = Constant<value = uint8 {64}>()
+    step = Constant<value_float = 0.015873015873>()  sizes = Abs(x)  largest = ReduceMax(sizes, last)
+    scaled = Div(x, largest)  coded = QuantizeLinear(scaled, step, zero)
+    whole = com.microsoft.MatMulIntegerToFloat(coded, w, step, s, zero)  y = Mul(whole, largest)"""
+_FUNCTIONS = {
+    "Linear (x, w, s, b)": "product = own.Times(x, w, s)  y = Add(product, b)",
+    "Widen (x, w, s, b)": "product = own.Times(x, w, s)  y = com.microsoft.BiasGelu(product, b)",
+    "Attend (x, w, s, b)": f"""all = own.Times(x, w, s)  q, k, v = Split<axis = 2, num_outputs = 3>(all)
+        y = com.microsoft.MultiHeadAttention<num_heads = {ATTENTION_HEADS}>(q, k, v, b)""",
+    "Norm (x, skip, w, s, b)": "sum = Add(x, skip)  y = LayerNormalization<epsilon = 1e-12>(sum, w, b)",
+}
+_EMBEDDING = """first = Constant<value_ints = [0]>()  length = Shape<start = 1>(pieces)
+    places = Slice(positions, first, length)  meanings = Gather(words, pieces)
+    hidden0 = own.Norm(meanings, places, [norm])"""
+_LAYER = """
+    seen{n} = own.Attend(hidden{n}, [layers_{n}_attend])  mix{n} = own.Linear(seen{n}, [layers_{n}_mix])
+    mixed{n} = own.Norm(mix{n}, hidden{n}, [layers_{n}_mix_norm])
+    wide{n} = own.Widen(mixed{n}, [layers_{n}_widen])  narrow{n} = own.Linear(wide{n}, [layers_{n}_narrow])
+    hidden{next} = own.Norm(narrow{n}, mixed{n}, [layers_{n}_narrow_norm])"""
+_RECURRENT = """by_place = Transpose(pieces)  meanings = Gather(words, by_place)
+    ways = GRU<hidden_size = {width}, direction = "bidirectional", linear_before_reset = 1>(meanings, W, R, B)
+    by_window = Transpose<perm = [2, 0, 1, 3]>(ways)  flat = Constant<value_ints = [0, 0, -1]>()
+    states = Reshape(by_window, flat)  mixed = own.Linear(states, [mix])  hidden = Relu(mixed)
+    outputs = own.Linear(hidden, [heads])"""
 
 
 def transformer(weights: Mapping[str, np.ndarray], integers: bool, states_after: int | None = None) -> bytes:
     """The heads' outputs, or with `states_after` the pieces' vectors after that many layers."""
-    graph = _Graph(weights, integers)
-    length = graph.run("Shape", "pieces", start=1)
-    positions = graph.run("Slice", weights["positions"], np.array([0]), length)
-    hidden = graph.normalised(
-        graph.run("Add", graph.run("Gather", weights["words"], "pieces"), positions), "norm"
-    )
-    for layer in (f"layers.{number}" for number in range(states_after or LAYERS)):
-        parts = graph.run("Split", graph.product(hidden, f"{layer}.attend"), outputs=3, num_outputs=3, axis=2)
-        attended = graph.run(
-            "MultiHeadAttention",
-            *parts,
-            graph.bias(f"{layer}.attend"),
-            num_heads=ATTENTION_HEADS,
-            domain=_RUNTIME,
-        )
-        hidden = graph.added_and_normalised(attended, f"{layer}.mix", hidden)
-        wide = graph.product(hidden, f"{layer}.widen")
-        wide = graph.run("BiasGelu", wide, graph.bias(f"{layer}.widen"), domain=_RUNTIME)
-        hidden = graph.added_and_normalised(wide, f"{layer}.narrow", hidden)
-    return graph.serialised(hidden if states_after else graph.linear(hidden, "heads"))
+    layers = "".join(_LAYER.format(n=n, next=n + 1) for n in range(states_after or LAYERS))
+    last = f"Identity(hidden{states_after})" if states_after else f"own.Linear(hidden{LAYERS}, [heads])"
+    return _model(f"{_EMBEDDING} {layers} outputs = {last}", weights, integers)
 
 
 def recurrent(weights: Mapping[str, np.ndarray]) -> bytes:
     """A bidirectional GRU, and one layer that mixes its two directions."""
-    graph = _Graph(weights, integers=False)
-    words = graph.run("Gather", weights["words"], graph.run("Transpose", "pieces"))
 
     def both_ways(*kinds: str) -> np.ndarray:
         """torch's gates are reset, update, new; ONNX has update first."""
         ways = [[np.split(weights[f"gru.{kind}_l0{way}"], 3) for kind in kinds] for way in ("", "_reverse")]
         return np.array([np.concatenate([gates[n] for gates in way for n in (1, 0, 2)]) for way in ways])
 
-    parameters = both_ways("weight_ih"), both_ways("weight_hh"), both_ways("bias_ih", "bias_hh")
-    width = parameters[1].shape[-1]
-    states = graph.run(
-        "GRU", words, *parameters, hidden_size=width, direction="bidirectional", linear_before_reset=1
+    gru = {"W": both_ways("weight_ih"), "R": both_ways("weight_hh"), "B": both_ways("bias_ih", "bias_hh")}
+    return _model(_RECURRENT.format(width=gru["R"].shape[-1]), {**weights, **gru}, integers=False)
+
+
+def _model(nodes: str, weights: Mapping[str, np.ndarray], integers: bool) -> bytes:
+    nodes = re.sub(r"\[([a-z]\w+)\]", r"\1_weight, \1_scales, \1_bias", nodes)
+    functions = {"Times (x, w, s)": _IN_INTEGERS if integers else "y = MatMul(x, w)", **_FUNCTIONS}
+    model = parser.parse_model(
+        f"<ir_version: 9, {_IMPORTS}> reader (int64[a, b] pieces) => (float[a, b, n] outputs) {{ {nodes} }}"
+        + "".join(
+            f'<domain: "own", {_IMPORTS}> {head} => (y) {{ {body} }}' for head, body in functions.items()
+        )
     )
-    states = graph.run("Reshape", graph.run("Transpose", states, perm=[2, 0, 1, 3]), np.array([0, 0, -1]))
-    hidden = graph.run("Relu", graph.linear(states, "mix"))
-    return graph.serialised(graph.linear(hidden, "heads"))
+    values = {name.replace(".", "_"): each for name, each in weights.items()}
+    for layer in re.findall(r"(\w+)_scales", nodes):
+        weight, scales = values[f"{layer}_weight"], np.ones(1, np.float32)
+        weight, scales = in_eight_bits(weight) if integers and weight.ndim == 2 else (weight, scales)
+        values |= {f"{layer}_weight": weight.T, f"{layer}_scales": scales}
+    used = sorted(values.keys() & re.findall(r"\w+", nodes))
+    model.graph.initializer.extend(numpy_helper.from_array(values[name], name) for name in used)
+    return model.SerializeToString()
