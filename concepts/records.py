@@ -81,21 +81,12 @@ class Tallies:
     criticised: np.ndarray  # int32
 
     @classmethod
-    def count(
-        cls,
-        rows: int,
-        row: np.ndarray,
-        concept: np.ndarray,
-        polarity: np.ndarray,
-        times: np.ndarray | None = None,
-    ) -> Self:
-        """Tally mentions, given in any order. Each is single, or was made so many `times`."""
+    def count(cls, rows: int, row: np.ndarray, concept: np.ndarray, polarity: np.ndarray) -> Self:
+        """Tally mentions, given in any order."""
         keys, entry = np.unique(row.astype(np.int64) << 32 | concept, return_inverse=True)
 
         def total(which: np.ndarray | slice) -> np.ndarray:
-            return np.bincount(entry[which], None if times is None else times[which], len(keys)).astype(
-                np.int32
-            )
+            return np.bincount(entry[which], minlength=len(keys)).astype(np.int32)
 
         return cls(
             row_starts(keys >> 32, rows),
@@ -135,11 +126,10 @@ class ItemRecords:
         row: np.ndarray,
         rating: np.ndarray,
         scale: tuple[float, float],
-        times: np.ndarray | None = None,
     ) -> Self:
         rows = len(number)
-        counts = np.bincount(row * RATING_BINS + rating_bin(rating, scale), times, rows * RATING_BINS)
-        total = np.bincount(row, rating if times is None else rating * times, rows).astype(np.float64)
+        counts = np.bincount(row * RATING_BINS + rating_bin(rating, scale), minlength=rows * RATING_BINS)
+        total = np.bincount(row, rating, rows).astype(np.float64)
         return cls(number, tallies, counts.reshape(rows, RATING_BINS).astype(np.int32), total)
 
 

@@ -18,10 +18,16 @@ def leanings(model: TopicModel, users: LiftedUsers) -> np.ndarray:
 
 
 def sources(
-    model: TopicModel, users: LiftedUsers, first: np.ndarray, user: np.ndarray, reason: np.ndarray
+    model: TopicModel,
+    users: LiftedUsers,
+    first: np.ndarray,
+    user: np.ndarray,
+    reason: np.ndarray,
+    leaning: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """For each user's column and reason, concepts [reasons, MOST_SOURCES] padded with -1, and their shares.
+    """For each reason: concepts [reasons, MOST_SOURCES] padded with -1, and their shares.
 
+    `user` is its user's column, and `leaning` theirs to it.
     A reason hears of a concept that the user has raised in three ways: from beneath it or as itself, from an
     ancestor, and through the themes. Attention decides what part of a parent's value is each concept's.
     """
@@ -44,7 +50,7 @@ def sources(
         half.parent,
         first,
     )
-    shown = (share >= LEAST_SHARE) & (leanings(model, users)[reason, user] >= LEAST_LIFT)[:, None]
+    shown = (share >= LEAST_SHARE) & (leaning >= LEAST_LIFT)[:, None]
     return np.where(shown, concept, -1), share * shown
 
 

@@ -6,11 +6,13 @@ import numpy as np
 
 from concepts.records import row_starts
 from concepts.tree import ConceptTree
-from explain.verdicts import support
+from evidence.verdicts import support
 from model.kernels import kernel
 from model.subtrees import CRITICISED, MENTIONS, PRAISED, Subtrees, spans
 from model.topics import LiftedUsers, TopicModel
 
+# A reason's utility is multiplied by its concept's information to about this power. A request may set it.
+SPECIFICITY = 0.4
 PRIOR_MENTIONS = 4.0  # of the item's usual tone, beside a concept's own
 ORDINARY_REVIEWS = 50  # an item with this many gets the specificity that was asked for
 TASTE = 0.15  # the log of a subtree's lift, as the network shrinks it, from which it is a taste of the user's
@@ -18,12 +20,18 @@ OUTWEIGHED = 0.9  # what gives way gets this part of the other's utility
 BROAD, NO_TASTE, NARROW = 1, 0, -1
 
 
-class Candidates(NamedTuple):
+class Utilities(NamedTuple):
     """Pair p has the entries `starts[p]` to `starts[p + 1]`."""
 
     starts: np.ndarray
     concept: np.ndarray
     utility: np.ndarray
+
+
+def nodes_of(subtrees: Subtrees, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each node of some rows, after its row's place in `rows`."""
+    lengths = subtrees.starts[rows + 1] - subtrees.starts[rows]
+    return np.repeat(np.arange(len(rows)), lengths), spans(subtrees.starts[rows], lengths)
 
 
 def support_by_mentions(items: Subtrees) -> np.ndarray:
@@ -50,7 +58,7 @@ def powers(specificity: float, reviews: np.ndarray) -> np.ndarray:
     return specificity * np.sqrt(reviews / ORDINARY_REVIEWS).clip(0.5, 2.25)
 
 
-def candidates(
+def utilities(
     chances: np.ndarray,
     taste: np.ndarray,
     items: Subtrees,
@@ -59,10 +67,9 @@ def candidates(
     information: np.ndarray,
     tree: ConceptTree,
     power: np.ndarray,
-) -> Candidates:
-    """`chances` and `taste` are [concepts, pairs]. The candidates are the nodes whose weight is not 0."""
-    lengths = items.starts[item_rows + 1] - items.starts[item_rows]
-    pair, node = np.repeat(np.arange(len(item_rows)), lengths), spans(items.starts[item_rows], lengths)
+) -> Utilities:
+    """`chances` and `taste` are [concepts, pairs]. A node whose weight is 0 gets none."""
+    pair, node = nodes_of(items, item_rows)
     tone = (items.totals[item_rows, PRAISED] + 1) / (items.totals[item_rows, MENTIONS] + 2)
     praise = np.repeat(tone[:, None], len(chances), 1)
     praise[pair, items.concept[node]] = (items.own[node, PRAISED] + PRIOR_MENTIONS * tone[pair]) / (
@@ -78,7 +85,7 @@ def candidates(
     level = np.where(
         taste[concept, pair] == NO_TASTE, NARROW * _rest_on_one_child(items)[node], taste[concept, pair]
     )
-    return Candidates(starts, concept, _at_readers_level(starts, concept, utility, level, tree.first))
+    return Utilities(starts, concept, _at_readers_level(starts, concept, utility, level, tree.first))
 
 
 def _rest_on_one_child(items: Subtrees) -> np.ndarray:

@@ -10,7 +10,7 @@ import numpy as np
 
 from basics.errors import UnavailableError
 from concepts.tree import ConceptTree
-from explain.empty_terms import EMPTY_WORDS, VENUES, word_set
+from evidence.empty_terms import EMPTY_WORDS, VENUES, word_set
 
 LONGEST_TERM = 4  # words
 # The cosine from which the nearest concept stands in, for words alone and for those beside a known term.

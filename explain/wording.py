@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
-from explain.verdicts import Verdict, verdict
+from evidence.prose import listing
+from evidence.verdicts import Verdict, verdict
 
 PLACEHOLDER = re.compile(r"\{(\w*)\}")
 PERSONAL = "You might be interested in {features}, on which this item performs well."
@@ -65,26 +65,9 @@ class Wording(BaseModel):
         ]
         return " ".join(parts) or self.no_reasons
 
-    def blocks(self, text: str) -> bool:
-        """Whether it holds a blocked word, whole and in any case."""
-        return bool(self.blocked_words and _pattern_of(tuple(self.blocked_words)).search(text))
-
-
-@lru_cache(maxsize=1)
-def _pattern_of(words: tuple[str, ...]) -> re.Pattern[str]:
-    return re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, words))})(?!\w)", re.IGNORECASE)
-
 
 def _filled(template: str, **values: str) -> str:
     return PLACEHOLDER.sub(lambda match: values[match[1]], template)
-
-
-def listing(names: Sequence[str]) -> str:
-    if len(names) < 2:
-        return "".join(names)
-    # "food and drink, and service" must not read as three things.
-    last = ", and " if any(" and " in name for name in names) else " and "
-    return ", ".join(names[:-1]) + last + names[-1]
 
 
 def times(count: int) -> str:

@@ -1,4 +1,4 @@
-"""The analysts' questions: overview, search, comparisons and reports."""
+"""The analysts' questions: overview, search, comparisons and questions."""
 
 from typing import Annotated
 
@@ -6,8 +6,11 @@ from fastapi import APIRouter, Query
 
 from api.dependencies import CurrentWorkspace, OptionalQueryId, QueryId, StatedInterests, StatedWishes
 from basics import limits
+from evidence.questions import shapes
+from evidence.shapes import Counted
+from explain.comparison import Comparison
 from graph.queries.answers.lookup import Kind
-from workflows.answers import comparison, lookup, reports
+from workflows.answers import explanations, lookup, questions
 from workflows.answers.lists.product_lists import Id
 from workflows.answers.records import parse_interests
 
@@ -40,26 +43,26 @@ def compare(
     quotes: Quotes = 1,
     interest: StatedInterests = None,
     wishes: StatedWishes = "",
-) -> comparison.Comparison:
+) -> Comparison:
     """Two items for one user, concept by concept, with quotes."""
-    return comparison.compare(workspace, user, item, top, quotes, parse_interests(interest or []), wishes)
+    return explanations.compare(workspace, user, item, top, quotes, parse_interests(interest or []), wishes)
 
 
 @router.get("/v1/reports/item")
-def item_report(workspace: CurrentWorkspace, item: QueryId, quotes: Quotes = 1) -> reports.ItemReport:
+def item_report(workspace: CurrentWorkspace, item: QueryId, quotes: Quotes = 1) -> shapes.ItemReport:
     """What an item is praised and criticised for, rolled up the tree, against its category."""
-    return reports.item_report(workspace, item, quotes)
+    return questions.item_report(workspace, item, quotes)
 
 
 @router.get("/v1/reports/concept")
 def concept_report(
     workspace: CurrentWorkspace, concept: QueryId, top: Top = 10, quotes: Quotes = 1
-) -> reports.ConceptReport:
+) -> shapes.ConceptReport:
     """The best and worst items on a concept and all beneath it, and who cares about it."""
-    return reports.concept_report(workspace, concept, top, quotes)
+    return questions.concept_report(workspace, concept, top, quotes)
 
 
 @router.get("/v1/reports/tree")
-def tree_report(workspace: CurrentWorkspace) -> list[reports.Counted]:
+def tree_report(workspace: CurrentWorkspace) -> list[Counted]:
     """How many of the shop's reviews praise and criticise each concept, the most judged first."""
-    return reports.tree_report(workspace)
+    return questions.tree_report(workspace)

@@ -9,11 +9,11 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from api.dependencies import READS, CurrentWorkspace, OptionalQueryId, QueryId, StatedInterests, StatedWishes
 from basics import limits
-from explain.thresholds import SPECIFICITY
+from explain.shapes import Explanation
+from explain.utility import SPECIFICITY
 from explain.wording import Wording
 from workflows.answers.explanations import ExplainOptions, explain_pairs
 from workflows.answers.records import parse_interests, without_unknown_items
-from workflows.answers.shapes import Explanation
 from workflows.answers.shop_wording import read_wording, store_wording
 
 router = APIRouter()

@@ -5,13 +5,9 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 
 from api.dependencies import CurrentWorkspace
-from workflows.answers.questions import requests, shapes
-from workflows.answers.questions.alerts import alerts
-from workflows.answers.questions.find import find
-from workflows.answers.questions.fixes import fixes
-from workflows.answers.questions.reviews import list_reviews
-from workflows.answers.questions.rivals import rivals
-from workflows.answers.questions.trends import trend
+from evidence.questions import requests, shapes
+from workflows.answers.questions import alerts, find, fixes, rivals, trend
+from workflows.answers.reviews import list_reviews
 
 router = APIRouter()
 

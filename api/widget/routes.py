@@ -13,7 +13,7 @@ from api.errors import STATUSES, error_response
 from api.widget.tokens import TokenError, user_of
 from basics import limits
 from basics.errors import WhytreeError
-from workflows.answers.highlights import highlights
+from workflows.answers.explanations import highlights
 
 router = APIRouter(include_in_schema=False)
 

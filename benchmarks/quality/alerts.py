@@ -14,23 +14,22 @@ import numpy as np
 from scipy import sparse
 
 from benchmarks.reporting import report
-from workflows.answers.questions.alerts import find_rises
-from workflows.answers.questions.review_table import DAY, ReviewTable
+from evidence.questions.alerts import find_rises
+from evidence.table import DAY, MentionTable
+from workflows.answers.records import open_shop
 from workflows.workspace.settings import Settings
 from workflows.workspace.workspace import Workspace
 
 RECENT_REVIEWS = [(5, 10), (11, 19), (20, 10**9)]
 
 
-def is_found(table: ReviewTable, item: int, recent: np.ndarray, random: np.random.Generator) -> bool:
-    real = table.net
+def is_found(table: MentionTable, item: int, recent: np.ndarray, random: np.random.Generator) -> bool:
+    real = table.sides
     leaves = np.flatnonzero((table.tree.level == 1) & ((real < 0).sum(axis=0) >= 10))
-    path = table.model.paths[random.choice(leaves)]
+    path = table.tree.paths[random.choice(leaves)]
     rows = random.choice(recent, math.ceil(len(recent) / 5), replace=False)
     entries = np.full(len(rows) * len(path), -1), (rows.repeat(len(path)), np.tile(path, len(rows)))
-    table.net = real + sparse.csr_array(entries, real.shape)
-    rises, _ = find_rises(table, table.time)
-    table.net = real
+    rises, _ = find_rises(table, (real + sparse.csr_array(entries, real.shape)) < 0, table.time)
     return any(rise.item == item and rise.concept in path for rise in rises)
 
 
@@ -39,10 +38,10 @@ def main() -> None:
     parser.add_argument("--trials", type=int, default=100)
     trials, random = parser.parse_args().trials, np.random.default_rng(0)
     with closing(Workspace(Settings.from_environment())) as workspace:
-        table = ReviewTable(workspace)
-    rises, watched = find_rises(table, table.time)
-    report(dates="real", items=len(table.items), watched=len(watched), alerts=len(rises))
-    shuffled = [find_rises(table, random.permutation(table.time)) for _ in range(trials)]
+        table = open_shop(workspace)[1].table
+    rises, watched = find_rises(table, table.sides < 0, table.time)
+    report(dates="real", items=len(table.sizes), watched=len(watched), alerts=len(rises))
+    shuffled = [find_rises(table, table.sides < 0, random.permutation(table.time)) for _ in range(trials)]
     alerted = sum(len({rise.item for rise in rises}) for rises, _ in shuffled)
     report(dates="shuffled", share_of_watched_items=alerted / max(sum(len(own) for _, own in shuffled), 1))
     is_recent = table.time > table.time.max() - 91 * DAY

@@ -22,8 +22,8 @@ from scipy.special import expit
 
 from benchmarks.reporting import report
 from concepts.tree import Concept, ConceptTree
+from evidence.verdicts import support
 from explain.scorer import Scorer
-from explain.verdicts import support
 from gnn.training import fit
 from graph.queries.dataset import Dataset
 from model.config import ModelConfig

@@ -5,6 +5,7 @@ python -m benchmarks.speed.large_item [--reviews 20000] [--requests 300]
 The reviews are synthetic and stored with their mentions: four each, over 600 terms with Zipf's frequencies,
 so the large item touches more of the tree. The two items take turns, and each gets a new review after every
 ten explanations. There is no HTTP, whose fixed cost would flatter the ratio. Times are medians.
+The first explanation after a post or a deletion, which brings the cache up to date, is timed apart.
 """
 
 import argparse
@@ -23,13 +24,12 @@ from graph.connection import batches
 from graph.queries.reviews import ReviewRow, store_reviews
 from workflows.answers.explanations import explain_pairs
 from workflows.jobs.deletion import delete_review
-from workflows.workspace.totals import keeping_totals, refresh_totals
 
 SMALL, READERS, OTHER_ITEMS = 200, 50, 10
 TERMS = ["part" + "".join(letters) + "x" for letters in product(ascii_lowercase, repeat=2)][:600]
 OPINIONS = [f"like {number} others" for number in range(300)]
 ZIPF = (1 / np.arange(1, len(TERMS) + 1)).cumsum().tolist()
-QUICK_TRAINING = "epochs = 1\nreason_epochs = 1\nepoch_steps = 4\nfolds = 2\n"
+QUICK_TRAINING = "epochs = 1\nepoch_steps = 4\nfolds = 2\n"
 
 
 def review(random: Random, user: str, item: str) -> ReviewRow:
@@ -82,27 +82,21 @@ def main() -> None:
             assert len(answer.features) == 3 and all(each.quotes for each in answer.features)
 
         def post(row: ReviewRow) -> None:
-            with keeping_totals(workspace) as count:
-                store_reviews(workspace.graph, [row], int(time.time()), count)
+            store_reviews(workspace.graph, [row], int(time.time()))
 
         # The first half is for Java's compiler.
         for turn, item in product(range(-options.requests, options.requests), sizes):
             timed(f"explain_{item}" if turn >= 0 else "", explain, item)
             if turn % 10 == 0:
                 timed(f"post_{item}", post, review(random, f"late{turn}", item))
+                timed(f"after_post_{item}", explain, item)
             if turn % 30 == 0:
                 timed(f"delete_{item}", delete_review, workspace, f"late{turn}", item, None)
-        workspace.graph.write("MATCH (totals:ItemTotals) DELETE totals")
-        for item in sizes:
-            for _ in range(5):
-                timed(f"without_totals_{item}", explain, item)
-            timed(f"recount_{item}", refresh_totals, workspace, [item])
+                timed(f"after_deletion_{item}", explain, item)
 
     ms = {name: float(np.median(each)) for name, each in times.items() if name}
     report(**ms)
-    report(
-        **{name: ms[f"{name}_large"] / ms[f"{name}_small"] for name in ("explain", "without_totals", "post")}
-    )
+    report(**{name: ms[f"{name}_large"] / ms[f"{name}_small"] for name in ("explain", "after_post", "post")})
 
 
 if __name__ == "__main__":

@@ -30,7 +30,7 @@ from workflows.workspace.settings import Settings
 
 TARGET_SECONDS = 1
 AUTHOR = "the speed benchmark"
-IMPORTS = "import whytree.main, workflows.answers.reports"
+IMPORTS = "import whytree.main, workflows.answers.questions"
 Question = tuple[str, dict[str, str | int]]
 PEER = """MATCH (:Concept {id: $concept})<-[:IS_A*0..]-()<-[:NAMES]-()<-[mention:MENTIONS]-(review)
           WITH review, sum(mention.polarity) AS side RETURN sign(side), count(*)"""

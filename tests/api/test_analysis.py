@@ -70,7 +70,7 @@ def test_the_detail_holds_what_the_reasons_were_chosen_among(get):
     answer = get("explanations", user="diner-001", item=HARBOUR, detail=True)
     chosen = {each["id"]: each["utility"] for each in answer["detail"]["concepts"] if each["chosen"]}
     assert chosen == {each["id"]: each["score"] for each in answer["features"]}
-    assert sum(answer["detail"]["view_weights"]) == pytest.approx(1)
+    assert answer["detail"]["view_weights"] is None, "only the paper's variants have views"
 
 
 @pytest.mark.parametrize(

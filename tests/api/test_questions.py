@@ -5,9 +5,6 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
-from graph.queries.answers import sides
-from graph.queries.reviews import review_key
-
 HARBOUR, GRILL = "imaginary-harbour", "pretend-grill"
 
 SIDES = r"""
@@ -277,24 +274,17 @@ def test_a_posted_complaint_becomes_an_alert_and_goes_when_it_is_deleted(own_dem
     assert get("reviews", polarity=-1, **days)["total"] == 1 and get("alerts")["alerts"] == []
 
 
-def test_a_new_process_reads_no_mentions_and_a_deleted_review_is_not_kept(
-    own_demo, api, cli, write, monkeypatch
-):
+def test_questions_follow_posts_corrections_loads_and_deletions(own_demo, api, cli, write):
     def criticised():
         return cli("reviews", "--concept=coffee", "--polarity=-1", "--json").object["total"]
 
-    def without_mentions():
-        with monkeypatch.context() as patch:
-            patch.setattr(sides, "_packed", None)
-            return criticised()
-
-    before, review = without_mentions(), {"user": "new", "item": GRILL, "rating": 1, "id": "r"}
+    before, review = criticised(), {"user": "new", "item": GRILL, "rating": 1, "id": "r"}
     api.post("/v1/reviews", json=[review | {"text": "The coffee was terrible."}]).raise_for_status()
-    assert without_mentions() == before + 1
+    assert criticised() == before + 1
     cli("correct", "misread", "--item", GRILL, "--review", "r", "--term", "coffee").check()
-    assert without_mentions() == before
+    assert criticised() == before
     cli("load", write(f"user,item,rating,text\nold,{GRILL},1,The coffee was awful.\n")).check()
-    assert without_mentions() == before + 1
+    assert criticised() == before + 1
     assert (
         cli("reviews", "--undated", "--json").object["total"]
         == cli("trends", "--json").object["undated"]
@@ -302,8 +292,7 @@ def test_a_new_process_reads_no_mentions_and_a_deleted_review_is_not_kept(
     )
 
     cli("delete", "user", "--user", "old").check()
-    kept = dict(map(tuple, own_demo.graph.read("MATCH (sides:ItemSides) RETURN sides.item, sides.reviews")))
-    assert criticised() == before and review_key("old", GRILL).encode() not in kept.get(GRILL, b"")
+    assert criticised() == before
 
 
 def test_find_keeps_to_prices_from_a_file_or_a_post_and_to_what_is_on_offer(own_demo, get, api, cli, write):

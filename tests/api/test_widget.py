@@ -1,6 +1,8 @@
 import json
 import re
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from fastapi.testclient import TestClient
 from whytree_client import widget_token
@@ -9,8 +11,7 @@ from api.access import Access
 from api.app import create_app
 from api.widget.tokens import TokenError, user_of
 from basics.errors import UnavailableError
-from workflows.answers import highlights
-from workflows.answers.topics import Topic, Topics
+from explain.explainer import Explainer
 
 SECRET, OLD_SECRET = "s" * 32, "o" * 32
 ITEM, USER = "imaginary-harbour", "diner-001"
@@ -72,16 +73,20 @@ def test_a_token_opens_its_own_answer_and_nothing_else(shop, cli, monkeypatch):
     assert [each.status_code for each in refused] == [401, 404, 422, 413]
 
 
-def test_what_customers_say_is_in_the_order_that_its_reader_would_raise_it(shop, api, monkeypatch):
+def test_what_customers_say_is_in_the_order_that_its_reader_would_raise_it(shop, demo, api, monkeypatch):
     def praised(user):
         points = ask(shop, widget_token(SECRET, user)).json()["customers_say"]["points"]
         return [each["name"] for each in points if each["polarity"] > 0]
 
     usual, reasons = praised(None), api.get(f"/v1/explanations?item={ITEM}").json()["features"]
-    last = Topic(id=reasons[-1]["quotes"][0]["path"][-1], name="", chance=0.9)
+    tree = demo.model().tree
+    chances = np.zeros((tree.root, 2))
+    chances[tree.number[reasons[-1]["quotes"][0]["path"][-1]]] = 0.9
     assert sorted(praised(USER)) == sorted(usual) == sorted(each["name"] for each in reasons)
-    monkeypatch.setattr(highlights, "topics_of", lambda *_: [Topics.model_construct(topics=[last])])
-    assert praised(USER) == [usual[-1], *usual[:-1]]
+    with monkeypatch.context() as patch:
+        scores = property(lambda _: SimpleNamespace(chances=chances), lambda *_: None)
+        patch.setattr(Explainer, "scores", scores, raising=False)
+        assert praised(USER) == [usual[-1], *usual[:-1]]
 
     own = api.get(f"/v1/explanations?item={ITEM}&user={USER}").json()["features"]
     points = ask(shop, widget_token(SECRET, USER)).json()["suits_you"]["points"]

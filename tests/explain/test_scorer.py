@@ -46,7 +46,7 @@ def test_strangers_and_empty_questions_are_answered(variant):
 
 def test_uniform_views_weigh_the_levels_alike():
     scorer = sample_scorer("uniform-views")
-    weights = scorer.detail(*encoded(scorer, sample_data().corpus), 0, 0).view_weights
+    weights = scorer.pairs(*encoded(scorer, sample_data().corpus), [0], [0]).detail(0).view_weights
     assert weights == pytest.approx([1 / 3] * 3)
 
 
@@ -60,7 +60,9 @@ def stranger_and_item_praised_for(*names):
 
 @pytest.mark.parametrize(("many", "lone"), [("wine", "patio"), ("patio", "wine"), ("steak", "music")])
 def test_one_lone_compliment_ranks_below_twenty(many, lone):
-    utility = sample_scorer().detail(*stranger_and_item_praised_for(*[many] * 20, lone), 0, 0).utility
+    utility = (
+        sample_scorer().pairs(*stranger_and_item_praised_for(*[many] * 20, lone), [0], [0]).detail(0).utility
+    )
     assert utility[TREE.number[many]] > utility[TREE.number[lone]] > 0
 
 

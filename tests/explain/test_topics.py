@@ -69,9 +69,9 @@ def test_a_model_without_a_topic_network_answers_from_counts():
 def test_a_reason_names_the_concepts_that_led_to_it_and_a_strangers_names_none():
     scorer, oysters = sample_scorer(), np.array([[TREE.number["oysters"]]])
     users = scorer.encode_users(newcomer("shrimp", "crab", "shrimp", "crab", "mussels", "wine"))
-    (concepts,), (shares,) = (each[0] for each in scorer.sources(users, [0], oysters))
+    (concepts,), (shares,) = (each[0] for each in scorer.pairs(users, None, [0], [0]).sources(oysters))
     assert {TREE.ids[each] for each in concepts[:2]} == {"shrimp", "crab"} and 0.5 < shares.sum() <= 1 + 1e-9
-    assert (scorer.sources(scorer.encode_users(newcomer()), [0], oysters)[0] == -1).all()
+    assert (scorer.pairs(scorer.encode_users(newcomer()), None, [0], [0]).sources(oysters)[0] == -1).all()
 
 
 def test_removing_the_top_source_costs_a_reason_more_than_removing_another_of_the_users_concepts():
@@ -80,14 +80,14 @@ def test_removing_the_top_source_costs_a_reason_more_than_removing_another_of_th
     users, items = scorer.encode_users(corpus.user_records()), scorer.encode_items(corpus.item_records())
     user, item = np.arange(100), random.integers(corpus.item_count, size=100)
     reasons, scores = scorer.reasons(users, items, user, item, 3)
-    top = scorer.sources(users, user, reasons)[0][:, :, 0]
+    top = scorer.pairs(users, items, user, item).sources(reasons)[0][:, :, 0]
     author, falls = corpus.user[corpus.mention_review], []
 
     def score_without(u, place, concept):
         own = corpus.mention_concept[(author == u) & (corpus.mention_concept != concept)]
         tallies = Tallies.count(corpus.user_count, np.full(len(own), u), own, np.ones(len(own)))
         changed = users._replace(records=replace(users.records, tallies=tallies))
-        return scorer.detail(changed, items, u, item[u]).utility[reasons[u, place]]
+        return scorer.pairs(changed, items, [u], [item[u]]).detail(0).utility[reasons[u, place]]
 
     for u, place in zip(*np.nonzero((top >= 0) & (top != reasons)), strict=True):
         other = random.choice(np.setdiff1d(corpus.mention_concept[author == u], top[u, place]))
@@ -120,5 +120,5 @@ def test_a_tree_of_a_root_and_at_most_one_concept_is_answered(concepts):
     users, items = scorer.encode_users(corpus.user_records()), scorer.encode_items(corpus.item_records())
     reasons, _ = scorer.reasons(users, items._replace(support=items.support + 1), [0], [0], 2)
     assert scorer.topics(users, items, [0], [0], 2)[0].tolist() == reasons.tolist() == [[concepts - 2, -1]]
-    assert (scorer.sources(users, [0], reasons)[0] == -1).all()
-    assert scorer.leanings(users).shape == (8, concepts - 1)
+    assert (scorer.pairs(users, items, [0], [0]).sources(reasons)[0] == -1).all()
+    assert scorer.pairs(users, items, range(8), [0] * 8).leanings.shape == (concepts - 1, 8)

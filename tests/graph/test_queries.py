@@ -7,10 +7,10 @@ from pathlib import Path
 import neo4j
 import pytest
 
+from evidence.questions.requests import ReviewRequest
 from graph.browser.guide import guide_queries
 from tests.wiki import ORCHARD
-from workflows.answers.questions.requests import ReviewRequest
-from workflows.answers.questions.reviews import list_reviews
+from workflows.answers.reviews import list_reviews
 
 ROOT = Path(__file__).parents[2]
 # "CALL (own) {" is a fragment, which the tests of its whole queries run.

@@ -30,7 +30,7 @@ REVIEWS = [
     review("cross", "hut", "The crab was vile", *[("crab", -1, READ | {"opinion": "vile"})] * 3),
     review("host", "hut", "A damn good beer", ("beer", 1, READ | {"opinion": "damn good"})),
     *(review(f"copy{n}", "van", LONG, ("shrimp", 1, {})) for n in range(2)),
-    *(review(f"old{n}", "B01", "I love this wine", ("wine", 1, {})) for n in range(3)),
+    *(review(f"old{n}", "B01", "I love this wine", ("wine", 1, {"itself": True})) for n in range(3)),
     *(review(f"new{n}", "B02", "My wine is good", ("wine", 1, READ | {"itself": True})) for n in range(3)),
     ReviewRow("", "late", "B04", 4, 0, "Came at once", "miner:test", [("service", "service", IMPLIED)]),
     *(review(f"any{n}", "B03", "The wine is good", ("wine", 1, READ)) for n in range(3)),

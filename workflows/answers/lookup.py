@@ -7,7 +7,7 @@ from typing import get_args
 from pydantic import BaseModel, Field
 
 from basics.errors import InputError
-from explain.empty_terms import is_empty_word
+from evidence.empty_terms import is_empty_word
 from graph import state
 from graph.queries.answers import lookup
 from graph.queries.answers.availability import read_names

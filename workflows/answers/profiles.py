@@ -7,7 +7,6 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from basics.errors import NotFoundError
-from explain.balance import reviews_raising
 from graph.queries.users import change_interests, known_users
 from workflows.answers.records import checked_ids, checked_interests, heir_of, inherited, read_users
 from workflows.workspace.conventions import user_id_for_writing
@@ -47,15 +46,13 @@ def profile(workspace: Workspace, user: str | None) -> Profile:
     reviews, settings, tallies = users.stored[0].reviews, users.interests[0], users.records.tallies
     interest = model.scorer.interest(model.scorer.encode_users(users.records), np.array([0]))[0].tolist()
     mentions = tree.roll_up(np.bincount(tallies.concept, tallies.mentions, len(tree))).astype(int).tolist()
-    raised = reviews_raising(
-        ([term for term, _ in review[3]] for review in reviews), tree.concept_of_term, model.paths
-    )
+    raised = users.raising(0, tree)
     shown = {
         *raised,
-        *(above for id in settings if id in tree.number for above in model.paths[tree.number[id]]),
+        *(above for id in settings if id in tree.number for above in tree.paths[tree.number[id]]),
     }
     raised[tree.root] = sum(any(term in tree.concept_of_term for term, _ in review[3]) for review in reviews)
-    order = sorted(shown, key=lambda number: [(-interest[above], above) for above in model.paths[number]])
+    order = sorted(shown, key=lambda number: [(-interest[above], above) for above in tree.paths[number]])
     return Profile(
         user=user or None,
         personal=bool(reviews or settings),

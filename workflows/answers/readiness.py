@@ -3,11 +3,11 @@
 import logging
 
 from basics.errors import WhytreeError
+from evidence.questions.requests import ReviewRequest
 from graph.queries.answers.lookup import read_counts
-from workflows.answers import reports
+from workflows.answers import questions
 from workflows.answers.explanations import explain_pairs
-from workflows.answers.questions.requests import ReviewRequest
-from workflows.answers.questions.reviews import list_reviews
+from workflows.answers.reviews import list_reviews
 from workflows.workspace.stored_miner import MinerSummary, stored_miner
 from workflows.workspace.workspace import Workspace
 
@@ -23,9 +23,9 @@ def warm_up(workspace: Workspace) -> None:
         model = workspace.model()
         list(explain_pairs(workspace, [(model.users.ids[0], model.items.ids[0])]))
         if read_counts(workspace.graph)["reviews"] <= REVIEWS_READ_AHEAD:
-            # Between them these run every query of a shop's questions, and read all items' sides.
-            reports.item_report(workspace, model.items.ids[0])
-            reports.concept_report(workspace, model.tree.ids[0], top=1)
+            # Between them these run every query of a shop's questions, and read every item into the cache.
+            questions.item_report(workspace, model.items.ids[0])
+            questions.concept_report(workspace, model.tree.ids[0], top=1)
             list_reviews(workspace, ReviewRequest(text="the", top=1))
     except WhytreeError as error:
         log.warning("Not ready: %s", error)

@@ -1,9 +1,11 @@
 """Users and items from the graph, as the arrays that a model reads."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import lru_cache
 
 import numpy as np
 
@@ -11,8 +13,15 @@ from basics import limits
 from basics.errors import InputError, LimitError, NotFoundError
 from concepts.records import ItemRecords, Tallies, UserRecords
 from concepts.tree import ConceptTree
+from evidence.cache import Shop
+from evidence.table import MentionTable
+from explain.scorer import EncodedItems, EncodedUsers
 from explain.wishes import read_wishes
-from graph.queries.answers.records import CurrentRecords, StoredItem, StoredUser, read_current
+from explain.wording import Wording
+from graph.connection import Database
+from graph.queries.answers.availability import category_names, items_in_category
+from graph.queries.answers.mentions import StoredItem, read_items
+from graph.queries.answers.records import CurrentRecords, StoredUser, read_current
 from graph.queries.catalogue import items_named
 from workflows.workspace.active_model import ActiveModel
 from workflows.workspace.conventions import stored_user_ids
@@ -20,6 +29,8 @@ from workflows.workspace.unrated import item_ratings, review_rating
 from workflows.workspace.workspace import Workspace
 
 UNKNOWN_NAMED = 5
+PAIRS_AT_ONCE = 50_000
+Pair = tuple[str | None, str]
 
 NOBODY = StoredUser(None, [], [])
 MOST_EMPHASIS = 100
@@ -42,6 +53,14 @@ class Users:
     def reviewed(self) -> list[list[str]]:
         return [[review[0] for review in user.reviews] for user in self.stored]
 
+    def raising(self, row: int, tree: ConceptTree, but: Container[str] = ()) -> Counter[int]:
+        """For each concept, in how many reviews the user names it or something beneath it."""
+        raised: Counter[int] = Counter()
+        for *_, said in self.stored[row].reviews:
+            named = {tree.concept_of_term.get(term, tree.root) for term, _ in said if term not in but}
+            raised.update({above for concept in named for above in tree.paths[concept]})
+        return raised
+
     @property
     def bought(self) -> list[list[tuple[str, int]]]:
         """Each purchase's item and time."""
@@ -49,10 +68,76 @@ class Users:
 
 
 @dataclass(frozen=True)
-class Items:
-    ids: Sequence[str]
-    stored: list[StoredItem]
-    records: ItemRecords
+class Pairs:
+    """Each distinct user and item is there once. `u` and `i` are each pair's rows among those."""
+
+    asked: Sequence[Pair]
+    model: ActiveModel
+    wording: Wording
+    users: Users
+    shop: Shop
+    u: list[int]
+    i: list[int]
+
+    def encoded(self, tables: Sequence[MentionTable]) -> tuple[EncodedUsers, EncodedItems]:
+        scorer, items = self.model.scorer, items_of(self.model, self.shop.items, tables)
+        return scorer.encode_users(self.users.records), scorer.encode_items(items)
+
+
+def read_pairs(
+    workspace: Workspace, asked: Sequence[Pair], stated: Mapping[str, float] | None = None, wishes: str = ""
+) -> Pairs:
+    user_rows, item_rows = dict[str, int](), dict[str, int]()
+    u = [user_rows.setdefault(user or "", len(user_rows)) for user, _ in asked]
+    i = [item_rows.setdefault(item, len(item_rows)) for _, item in asked]
+    user_ids, item_ids = stored_user_ids(workspace, checked_ids(user_rows)), checked_ids(item_rows)
+    current = read_current(workspace.graph, user_ids, item_ids)
+    model = workspace.model_named(current.model)
+    shop, users = (
+        shop_of(workspace, model, current, item_ids),
+        users_of(current, model, user_ids, stated, wishes),
+    )
+    return Pairs(asked, model, wording_from(current.wording), users, shop, u, i)
+
+
+@lru_cache(maxsize=1)
+def wording_from(stored: str | None) -> Wording:
+    return Wording.model_validate_json(stored) if stored else Wording()
+
+
+def open_shop(workspace: Workspace, items: Sequence[str] | None = None) -> tuple[ActiveModel, Shop]:
+    """The answering model, and these items in this order, or all."""
+    current = read_current(workspace.graph, [], checked_ids(items or ()))
+    model = workspace.model_named(current.model)
+    if items is None:
+        current.items.update((item.id, item) for item in read_items(workspace.graph, None))
+    return model, shop_of(workspace, model, current, list(current.items) if items is None else items)
+
+
+def shop_of(workspace: Workspace, model: ActiveModel, current: CurrentRecords, ids: Sequence[str]) -> Shop:
+    if unknown := [id for id in ids if id not in current.items]:
+        more = f" (and {len(unknown) - 1:,} more)" if len(unknown) > 1 else ""
+        raise NotFoundError(f"There is no item {unknown[0]!r}{more}. `whytree search` finds ids by name.")
+    blocked = tuple(wording_from(current.wording).blocked_words)
+    return Shop(workspace.evidence, workspace.graph, model.tree, [current.items[id] for id in ids], blocked)
+
+
+def items_in_scope(workspace: Workspace, item: str | None, categories: Sequence[str]) -> list[str] | None:
+    """The item, or those in any of the categories, or None for the whole shop."""
+    within = {id for category in categories for id in category_members(workspace.graph, category)}
+    if item:
+        return [item] if item in within or not categories else []
+    return sorted(within) if categories else None
+
+
+def category_members(database: Database, word: str) -> list[str]:
+    if (ids := items_in_category(database, checked_ids([word])[0])) is not None:
+        return ids
+    if not (names := {name.lower(): name for name in category_names(database)}):
+        raise NotFoundError("No item has a category. Give them some with `whytree load --items`.")
+    near = " or ".join(repr(names[each]) for each in get_close_matches(word.lower()[:100], names))
+    hint = f"Did you mean {near}?" if near else "Give its name, or its path as in 'Toys > Games'."
+    raise NotFoundError(f"There is no category {word[:100]!r}. {hint}")
 
 
 def read_users(
@@ -84,16 +169,18 @@ def users_of(
     stored = [current.users.get(id, NOBODY) for id in ids]
     known = [id in current.users for id in ids]
     reviews = [review for user in stored for review in user.reviews]
-    said = (
-        (row, term, polarity, 1)
+    concept_of = model.tree.concept_of_term
+    said = [
+        (row, concept_of[term], polarity or 0)
         for row, user in enumerate(stored)
         for review in user.reviews
         for term, polarity in review[3]
-    )
+        if term in concept_of
+    ]
     records = UserRecords(
         # What the model holds of a user whose reviews were deleted must not be used.
         number=model.users.numbers(id if user.reviews else "" for id, user in zip(ids, stored, strict=True)),
-        tallies=_tallies(model.tree, len(ids), said),
+        tallies=Tallies.count(len(ids), *np.array(said, np.int32).reshape(-1, 3).T),
         starts=np.cumsum([0, *(len(user.reviews) for user in stored)]),
         item=model.items.numbers(review[0] for review in reviews),
         rating=np.array(
@@ -133,30 +220,24 @@ def without_unknown_items(
     return [(user, item) for user, item in pairs if owners.get(item) == item], warnings
 
 
-def items_of(current: CurrentRecords, model: ActiveModel, ids: Sequence[str]) -> Items:
-    if unknown := [id for id in ids if id not in current.items]:
-        more = f" (and {len(unknown) - 1:,} more)" if len(unknown) > 1 else ""
-        raise NotFoundError(f"There is no item {unknown[0]!r}{more}. `whytree search` finds ids by name.")
-    stored = [current.items[id] for id in ids]
-    said = ((row, *mention) for row, item in enumerate(stored) for mention in item.mentions)
-    rated = [
-        (row, *rating)
-        for row, item in enumerate(stored)
-        for rating in item_ratings(
-            item.ratings, item.totals.tallies if item.totals else item.mentions, model.scale
-        )
-    ]
-    rows, ratings, counts = np.array(rated, np.float64).reshape(-1, 3).T
-    kept = [np.insert(item.totals.tallies, 0, row, axis=1) for row, item in enumerate(stored) if item.totals]
-    records = ItemRecords.from_ratings(
-        model.items.numbers(id if item.ratings else "" for id, item in zip(ids, stored, strict=True)),
-        _tallies(model.tree, len(ids), said, kept),
-        rows.astype(np.int64),
-        ratings,
+def items_of(model: ActiveModel, items: Sequence[StoredItem], tables: Sequence[MentionTable]) -> ItemRecords:
+    table = tables[0] if len(tables) == 1 else MentionTable.joined(model.tree, tables)
+    said, rating = table.mentions[table.mentions["concept"] >= 0], table.rating.copy()
+    for item in np.unique(table.item[np.isnan(rating)]).tolist():
+        own = tables[item]
+        rating[table.rows_of(item)] = item_ratings(own.rating, own.mentions["polarity"], model.scale)
+    return ItemRecords.from_ratings(
+        model.items.numbers(item.id if item.reviews else "" for item in items),
+        Tallies.count(len(items), table.item[said["review"]], said["concept"], said["polarity"]),
+        table.item,
+        rating,
         model.scale,
-        counts,
     )
-    return Items(ids, stored, records)
+
+
+def concept_named(tree: ConceptTree, word: str | None) -> int:
+    """The root stands for all that a review says."""
+    return concept_number(tree, checked_ids([word])[0]) if word else tree.root
 
 
 def concept_number(tree: ConceptTree, word: str) -> int:
@@ -204,19 +285,6 @@ def _wished(tree: ConceptTree, text: str) -> tuple[dict[str, float], list[str]]:
         raise LimitError(f"Keep wishes to {limits.ID_LENGTH} characters.")
     read = read_wishes(tree, text)
     return {tree.ids[wish.concept]: WISH_EMPHASIS for wish in read.found}, read.notes
-
-
-def _tallies(
-    tree: ConceptTree, rows: int, said: Iterable[tuple[int, str, int, int]], kept: Sequence[np.ndarray] = ()
-) -> Tallies:
-    """From (row, term, polarity, count), and tables of the same by concept. Unplaced terms are left out."""
-    concept_of = tree.concept_of_term
-    placed = [
-        (row, concept_of[term], polarity or 0, count)
-        for row, term, polarity, count in said
-        if term in concept_of
-    ]
-    return Tallies.count(rows, *np.vstack([np.array(placed, np.int32).reshape(-1, 4), *kept]).T)
 
 
 def _emphasis(tree: ConceptTree, interests: list[dict[str, float]]) -> np.ndarray | None:

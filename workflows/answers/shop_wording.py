@@ -5,7 +5,7 @@ from pydantic import ValidationError
 from basics.errors import InputError
 from explain.wording import Wording
 from graph.state import read_state, write_state
-from workflows.answers.explanations import wording_from
+from workflows.answers.records import wording_from
 from workflows.workspace.workspace import Workspace
 
 

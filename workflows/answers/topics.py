@@ -8,11 +8,7 @@ from pydantic import BaseModel, Field
 from basics import limits
 from basics.errors import LimitError
 from graph.connection import batches
-from graph.queries.answers.records import read_current
-from workflows.answers.explanations import PAIRS_AT_ONCE, Pair
-from workflows.answers.records import checked_ids, items_of, users_of
-from workflows.workspace.conventions import stored_user_ids
-from workflows.workspace.totals import without_stale_totals
+from workflows.answers.records import PAIRS_AT_ONCE, Pair, read_pairs
 from workflows.workspace.workspace import Workspace
 
 
@@ -38,25 +34,17 @@ def topics_of(
     if not 1 <= top <= limits.TOPICS:
         raise LimitError(f"Ask for 1 to {limits.TOPICS} topics.")
     for block in batches(pairs, PAIRS_AT_ONCE):
-        user_rows: dict[str, int] = {}
-        item_rows: dict[str, int] = {}
-        u = np.array([user_rows.setdefault(user or "", len(user_rows)) for user, _ in block])
-        i = np.array([item_rows.setdefault(item, len(item_rows)) for _, item in block])
-        user_ids, item_ids = stored_user_ids(workspace, checked_ids(user_rows)), checked_ids(item_rows)
-        current = read_current(workspace.graph, user_ids, item_ids, with_totals=True)
-        model = workspace.model_named(current.model)
-        current = without_stale_totals(workspace.graph, model.tree, current)
-        scorer, tree = model.scorer, model.tree
-        items = items_of(current, model, item_ids)
-        users = scorer.encode_users(users_of(current, model, user_ids).records)
-        concepts, chances = scorer.topics(users, scorer.encode_items(items.records), u, i, top, new)
-        personal = users.tree.subtrees.totals[u].any(1).tolist()
+        read = read_pairs(workspace, block)
+        model, tree, u, i = read.model, read.model.tree, read.u, read.i
+        users, items = read.encoded(read.shop.tables())
+        concepts, chances = model.scorer.topics(users, items, u, i, top, new)
+        personal = users.tree.subtrees.totals[np.array(u)].any(1).tolist()
         for pair, (user, item) in enumerate(block):
             found = zip(concepts[pair].tolist(), chances[pair].tolist(), strict=True)
             yield Topics(
                 user=user or None,
                 item=item,
-                name=items.stored[i[pair]].name,
+                name=read.shop.items[i[pair]].name,
                 personal=personal[pair],
                 topics=[
                     Topic(id=tree.ids[concept], name=tree.names[concept], chance=chance)

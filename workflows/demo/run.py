@@ -6,10 +6,10 @@ from tempfile import TemporaryDirectory
 
 from basics.errors import InputError
 from basics.progress import Progress
+from explain.shapes import Explanation
 from graph import state
 from graph.queries.users import has_users
 from workflows.answers.explanations import ExplainOptions, explain_pairs
-from workflows.answers.shapes import Explanation
 from workflows.demo.sample import generate_sample
 from workflows.jobs.load import load
 from workflows.jobs.load_inputs import LoadRequest

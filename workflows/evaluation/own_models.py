@@ -7,6 +7,7 @@ import numpy as np
 
 from concepts.hierarchy.outline import Outline
 from concepts.tree import ConceptTree
+from explain.choice import weigh
 from explain.scorer import Scorer
 from model.config import ModelConfig
 from ranking.products.fitting import fit_ranking
@@ -45,7 +46,9 @@ def answers_of(trial: Trial, config: ModelConfig, device: str, with_lists: bool 
         )
     pairs = users, items, test.user, test.item
     topics = [scorer.topics(*pairs, LIST_LENGTH, new)[0] for new in (False, True) if config.reads_counts]
-    return Answers(seconds, scorer.ratings(*pairs), lists, scorer.reasons(*pairs, REASONS)[0], topics)
+    weighed = weigh(scorer, items, trial.balances)
+    reasons = scorer.reasons(users, weighed, test.user, test.item, REASONS)[0]
+    return Answers(seconds, scorer.ratings(*pairs), lists, reasons, topics)
 
 
 def flat_tree_answers(trial: Trial, config: ModelConfig, device: str, with_lists: bool = True) -> Answers:

@@ -14,8 +14,11 @@ from concepts.hierarchy.term_use import uses_in
 from concepts.reading.corpus import read_all
 from concepts.reading.miner import Miner
 from concepts.reading.reader import reader_named
-from concepts.records import Corpus
+from concepts.records import Corpus, row_starts
 from concepts.tree import ConceptTree
+from evidence.balance import Balance
+from evidence.frames import evidence_of
+from graph.queries.dataset import Dataset
 from ranking.products.history import LIKED, liking_of
 from workflows.evaluation.sources import TEST, TRAIN, Source
 from workflows.jobs.training_data import TrainingData, concept_vectors
@@ -40,6 +43,7 @@ class Trial:
     data: TrainingData  # every review, but only the purchases that a model may know
     part: np.ndarray  # of each review of the corpus
     seed: int
+    dataset: Dataset  # what `data` was made of, with all that was read of each mention
 
     @classmethod
     def of(cls, source: Source, parts: np.ndarray, seed: int, progress: Progress) -> Self:
@@ -51,7 +55,7 @@ class Trial:
         tree = source.edits.aligned_with(built.tree, built.given).applied_to(built.tree)
         dataset = replace(source.dataset, mentions=mentions, purchases=_known_purchases(source, parts))
         data = TrainingData.of(dataset, tree, source.scale)
-        return cls(tree, data, parts[data.rows], seed)
+        return cls(tree, data, parts[data.rows], seed, dataset)
 
     @cached_property
     def train(self) -> Corpus:
@@ -65,6 +69,18 @@ class Trial:
     def untested(self) -> tuple[Corpus, np.ndarray]:
         """The training and validation reviews, with a mask of the second."""
         return self.data.corpus.select(self.part != TEST), self.part[self.part != TEST] != TRAIN
+
+    @cached_property
+    def balances(self) -> list[Balance]:
+        """Of each item's training reviews."""
+        rows, item = self.data.rows[self.part == TRAIN], self.train.item
+        order = np.argsort(item, kind="stable")
+        own = np.split(rows[order], row_starts(item[order], self.train.item_count)[1:-1])
+        items = zip(self.data.catalogue.names, own, strict=True)
+        return [
+            each.balance
+            for each in evidence_of(self.tree, self.dataset.reviews, self.dataset.mentions, items)
+        ]
 
     @cached_property
     def text_vectors(self) -> np.ndarray | None:
@@ -106,7 +122,7 @@ def _mentions(source: Source, training: np.ndarray, progress: Progress) -> pd.Da
         source.reader, texts.tolist(), seen, ratings, source.features, taxonomy_words(source.taxonomy)
     )
     mined = miner.mentions_in(texts.tolist(), reading).mentions
-    return pd.concat([kept, mined[kept.columns]], ignore_index=True)
+    return pd.concat([kept, mined], ignore_index=True)
 
 
 def _known_purchases(source: Source, parts: np.ndarray) -> pd.DataFrame:

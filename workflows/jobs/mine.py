@@ -15,6 +15,8 @@ from concepts.hierarchy.taxonomy import taxonomy_words
 from concepts.reading.choice import chosen_reader
 from concepts.reading.miner import Features, Mined, mine_corpus
 from concepts.reading.reader import ReaderName
+from concepts.tree import Concept, ConceptTree
+from evidence.frames import evidence_of
 from loaders.shops.reviews import read_texts
 from loaders.shops.taxonomies import read_taxonomy
 from loaders.tables.options import ReviewOptions
@@ -79,21 +81,22 @@ class MinedFile:
         """The most mentioned first, each with its best quote for the side that most take."""
         mentions = self.mined.mentions
         counts = mentions["term"].value_counts().sort_index().sort_values(ascending=False, kind="stable")
-        by_term = mentions.groupby("term")
-        return [self._feature(term, by_term.get_group(term)) for term in counts.index[:top]]
-
-    def _feature(self, term: str, mentions: pd.DataFrame) -> MinedFeature:
-        sums = mentions.groupby("review")["polarity"].sum()
-        praised, criticised = int((sums > 0).sum()), int((sums < 0).sum())
-        side = mentions[mentions["polarity"] == (1 if praised >= criticised else -1)]
-        best = side[side["strength"] > 0].nlargest(1, "strength").itertuples()
-        return MinedFeature(
-            term=term,
-            mentions=len(mentions),
-            praised=praised,
-            criticised=criticised,
-            quote=next((self.texts[row.review][row.quote_start : row.quote_end] for row in best), None),
+        tree = ConceptTree(
+            [Concept("", "", None), *(Concept(term, term, "", (term,)) for term in counts.index[:top])]
         )
+        rows = np.arange(len(self.texts))
+        reviews = pd.DataFrame({"user": "", "time": 0, "rating": None, "text": self.texts, "supplied": False})
+        (evidence,) = evidence_of(tree, reviews, mentions, [("", rows)])
+
+        def feature(term: str) -> MinedFeature:
+            praised, criticised = evidence.balance.of(tree.number[term])
+            quotes = evidence.quotes(tree.number[term], 1 if praised >= criticised else -1, 1)
+            quote = quotes[0].text if quotes else None
+            return MinedFeature(
+                term=term, mentions=counts[term], praised=praised, criticised=criticised, quote=quote
+            )
+
+        return list(map(feature, counts.index[:top]))
 
 
 def mine_file(

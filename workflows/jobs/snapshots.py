@@ -10,25 +10,26 @@ from scipy import sparse
 
 from basics.progress import Progress
 from concepts.records import Corpus, row_starts
-from explain.review_counts import count_reviews, subtree_table
-from graph.connection import Database, write_ahead
-from graph.queries.answers.copies import read_copies
+from evidence.cache import Shop
+from graph.connection import write_ahead
+from graph.queries.answers.mentions import StoredItem, read_items
 from graph.queries.snapshots import Label, replace_snapshots
 from workflows.workspace.active_model import ActiveModel
+from workflows.workspace.workspace import Workspace
 
 OWNERS_AT_ONCE = 500
 Values = Callable[[np.ndarray], np.ndarray]
 
 
-def write_snapshots(database: Database, model: ActiveModel, corpus: Corpus, progress: Progress) -> None:
-    scorer, tree = model.scorer, model.tree
+def write_snapshots(workspace: Workspace, model: ActiveModel, corpus: Corpus, progress: Progress) -> None:
+    database, scorer, tree = workspace.writable_graph(), model.scorer, model.tree
 
-    def write(label: Label, ids: list[str], values_of: Values, *tables: sparse.csr_array) -> None:
+    def write(label: Label, ids: list[str], values_of: Values, *totals_of: Values) -> None:
         def batches() -> Iterator[list[Any]]:
             for first in range(0, len(ids), OWNERS_AT_ONCE):
                 progress(f"Writing each {label.lower()}'s concepts", first, len(ids))
                 rows = np.arange(first, min(first + OWNERS_AT_ONCE, len(ids)))
-                totals = [table[rows].toarray() for table in tables]
+                totals = [each(rows) for each in totals_of]
                 links = _links(values_of(rows)[:, : tree.root], totals)
                 yield list(zip(ids[first : first + len(rows)], links, strict=True))
 
@@ -38,20 +39,17 @@ def write_snapshots(database: Database, model: ActiveModel, corpus: Corpus, prog
     interest = partial(scorer.interest, scorer.encode_users(users))
     said = users.tallies
     mentions = sparse.csr_array((said.mentions, said.concept, said.starts), (corpus.user_count, len(tree)))
-    write("User", model.users.ids, interest, mentions @ subtree_table(tree))
+    write("User", model.users.ids, interest, lambda rows: tree.roll_up(mentions[rows].toarray()))
     quality = partial(scorer.quality, scorer.encode_items(items))
-    write("Item", model.items.ids, quality, *_praised_and_criticised(database, model, corpus))
+    stored = {item.id: item for item in read_items(database, None)}
+    shop = Shop(
+        workspace.evidence, database, tree, [stored.get(id, StoredItem(id, id)) for id in model.items.ids], ()
+    )
 
+    def counts(side: int, rows: np.ndarray) -> np.ndarray:
+        return shop.only(rows.tolist()).table.counts[side].toarray()
 
-def _praised_and_criticised(
-    database: Database, model: ActiveModel, corpus: Corpus
-) -> tuple[sparse.csr_array, sparse.csr_array]:
-    copies = read_copies(database)
-    user = model.users.numbers(user for user, _ in copies).astype(np.int64)
-    item = model.items.numbers(item for _, item in copies)
-    counted = corpus.select(~np.isin(corpus.user.astype(np.int64) << 32 | corpus.item, user << 32 | item))
-    mentions = counted.mention_review, counted.mention_concept, counted.mention_polarity
-    return count_reviews(model.tree, counted.item_count, counted.item, *mentions)
+    write("Item", model.items.ids, quality, partial(counts, 0), partial(counts, 1))
 
 
 def _links(values: np.ndarray, totals: list[np.ndarray]) -> list[list[tuple[Any, ...]]]:

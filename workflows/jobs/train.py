@@ -77,7 +77,7 @@ def train(workspace: Workspace, options: TrainOptions, progress: Progress = sile
             workspace.models_folder, _packed(tree, data, fitted, config, options.seed, progress)
         )
         model = ActiveModel.open(workspace.models_folder, name)
-        write_snapshots(workspace.writable_graph(), model, data.corpus, progress)
+        write_snapshots(workspace, model, data.corpus, progress)
         return activate(workspace, model)
 
 

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable
-from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -45,7 +44,7 @@ class ActiveModel:
         self.scorer = Scorer(levelled, *self.section("scorer"))
         self.scale: tuple[float, float] = tuple(file.header["scale"])
         self.has_thumbs = self.scale == (0, 1)
-        self.rated: bool = file.header.get("rated", True)
+        self.rated: bool = file.header["rated"]
         """Whether it learned from real ratings, so that its predictions may be shown."""
         self.heirs: dict[str, str] = {}
         """Where each concept that an analyst has merged now counts."""
@@ -59,15 +58,6 @@ class ActiveModel:
         if tree.concepts == self.tree.concepts or len(self.tree) == 1:
             return self
         return ActiveModel(self.name, renumbered(ModelFile(self.header, self._arrays), tree))
-
-    @cached_property
-    def paths(self) -> list[list[int]]:
-        """For each concept, those from below the root down to it."""
-        return [self.tree.path(number) for number in range(len(self.tree))]
-
-    @cached_property
-    def id_paths(self) -> list[list[str]]:
-        return [[self.tree.ids[number] for number in path] for path in self.paths]
 
     def section(self, name: str) -> Section:
         prefix = f"{name}/"

@@ -1,7 +1,6 @@
 """What the model reads in place of a rating that a review lacks. No answer shows these values."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -24,19 +23,13 @@ def review_rating(rating: float | None, polarities: Sequence[int | None], scale:
     return float(tone(np.array(polarities.count(1)), np.array(polarities.count(-1)), scale))
 
 
-def item_ratings(
-    ratings: Sequence[tuple[float | None, int]], mentions: Iterable[Any], scale: Scale
-) -> list[tuple[float, int]]:
-    """(rating, reviews). Unrated reviews are dealt out like the item's ratings, or else like its opinions.
-
-    Each of `mentions` is a term or a concept, a polarity and a count.
-    """
-    rated = sorted((rating, count) for rating, count in ratings if rating is not None)
-    reviews = sum(count for _, count in ratings)
-    if len(rated) == len(ratings):
-        return rated
-    praise, criticism = (sum(count for _, sign, count in mentions if sign == side) for side in (1, -1))
-    opinions = (scale[0], criticism + 1 - LIKED), (scale[1], praise + LIKED)
-    values, weights = zip(*(rated or opinions), strict=True)
-    ends = np.rint(np.cumsum(weights) * reviews / sum(weights)).astype(int)
-    return list(zip(values, np.diff(ends, prepend=0).tolist(), strict=True))
+def item_ratings(rating: np.ndarray, polarity: np.ndarray, scale: Scale) -> np.ndarray:
+    """One item's. Its unrated reviews are dealt out like its ratings, or else like its opinions."""
+    values, weights = np.unique(rating[~np.isnan(rating)], return_counts=True)
+    if not len(values):
+        values, weights = (
+            np.array(scale),
+            np.array([(polarity < 0).sum() + 1 - LIKED, (polarity > 0).sum() + LIKED]),
+        )
+    ends = np.rint(weights.cumsum() * len(rating) / weights.sum()).astype(int)
+    return values.repeat(np.diff(ends, prepend=0))

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import neo4j
@@ -16,6 +17,7 @@ from graph.server.local import USERNAME, LocalServer
 from workflows.workspace.settings import Settings
 
 if TYPE_CHECKING:
+    from evidence.cache import EvidenceCache
     from workflows.workspace.active_model import ActiveModel
 
 
@@ -55,6 +57,12 @@ class Workspace:
         if not self._is_checked:  # outside the lock, where callers would wait for a silent server in turn
             self._check()
         return self.connection
+
+    @cached_property
+    def evidence(self) -> "EvidenceCache":
+        from evidence.cache import EvidenceCache
+
+        return EvidenceCache(self.settings.evidence_megabytes * 2**20)
 
     def writable_graph(self) -> Database:
         """Marks an empty database as whytree's, and refuses someone else's."""

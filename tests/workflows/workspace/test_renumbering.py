@@ -6,8 +6,10 @@ import pytest
 
 from concepts.hierarchy.outline import Outline
 from concepts.tree import ConceptTree
-from graph.queries.answers.records import CurrentRecords, StoredItem, StoredUser
+from graph.queries.answers.mentions import StoredItem
+from graph.queries.answers.records import CurrentRecords, StoredUser
 from ranking.products.index import ProductIndex
+from tests.written import Said, evidence_of
 from workflows.answers.records import items_of, users_of
 from workflows.workspace.active_model import ActiveModel
 
@@ -26,14 +28,18 @@ def model(request):
 def answers(model, terms):
     """For one user and one item, who both have something to say of each term."""
     user, item = model.users.ids[0], model.items.ids[0]
-    said = [(term, -1 if place % 4 == 3 else 1, 1 + place * 7 % 11) for place, term in enumerate(terms)]
+    said = [
+        [Said(term, -1 if place % 4 == 3 else 1)] * (1 + place * 7 % 11) for place, term in enumerate(terms)
+    ]
     reviews = [(each, 4.0, 0, [(term, 1) for term in terms[::3]]) for each in model.items.ids[1:3]]
-    stored = {user: StoredUser(None, reviews, [])}, {item: StoredItem("", [(5.0, 30)], said)}
-    current, scorer = CurrentRecords(None, None, *stored, {}), model.scorer
+    current, scorer = CurrentRecords(None, None, {user: StoredUser(None, reviews, [])}, {}), model.scorer
     users = scorer.encode_users(users_of(current, model, [user]).records)
-    items = scorer.encode_items(items_of(current, model, [item]).records)
+    items = scorer.encode_items(
+        items_of(model, [StoredItem(item, "", "", len(said))], [evidence_of(model.tree, *said).table])
+    )
     praise = ProductIndex.from_arrays(model.section("ranking")[1]).praise.toarray()
-    by_concept = np.c_[*scorer.detail(users, items, 0, 0)[:3], scorer.quality(items, [0])[0], praise]
+    detail = [each for each in scorer.pairs(users, items, [0], [0]).detail(0)[:3] if each is not None]
+    by_concept = np.c_[*detail, scorer.quality(items, [0])[0], praise]
     return scorer.ratings(users, items, [0], [0])[0], dict(zip(model.tree.names, by_concept, strict=True))
 
 

@@ -11,7 +11,7 @@ from whytree.commands.answers.product_options import Interests, Quotes, Wishes
 from whytree.terminal import JsonFlag, note, open_workspace, print_json, print_table, say
 
 if TYPE_CHECKING:
-    from workflows.answers.comparison import Said
+    from evidence.shapes import Said
 
 app = typer.Typer()
 report = typer.Typer(help="Report on an item, a concept or the whole tree.", no_args_is_help=True)
@@ -31,11 +31,11 @@ def compare(
     as_json: JsonFlag = False,
 ) -> None:
     """Compare two items for one user, concept by concept."""
-    from workflows.answers import comparison
+    from workflows.answers import explanations
     from workflows.answers.records import parse_interests
 
     with open_workspace() as workspace:
-        found = comparison.compare(
+        found = explanations.compare(
             workspace, user, items, top, quotes, parse_interests(interests or []), wishes
         )
     if as_json:
@@ -53,10 +53,10 @@ def compare(
 @report.command("item")
 def item_report(item: str, quotes: Quotes = 1, as_json: JsonFlag = False) -> None:
     """What an item is praised and criticised for, against its category. The JSON has quotes."""
-    from workflows.answers import reports
+    from workflows.answers import questions
 
     with open_workspace() as workspace:
-        found = reports.item_report(workspace, item, quotes)
+        found = questions.item_report(workspace, item, quotes)
     if as_json:
         print_json([found])
         return
@@ -79,10 +79,10 @@ def item_report(item: str, quotes: Quotes = 1, as_json: JsonFlag = False) -> Non
 @report.command("concept")
 def concept_report(concept: str, top: Top = 10, quotes: Quotes = 1, as_json: JsonFlag = False) -> None:
     """The best and worst items on a concept and all beneath it, and who cares about it."""
-    from workflows.answers import reports
+    from workflows.answers import questions
 
     with open_workspace() as workspace:
-        found = reports.concept_report(workspace, concept, top, quotes)
+        found = questions.concept_report(workspace, concept, top, quotes)
     if as_json:
         print_json([found])
         return
@@ -100,10 +100,10 @@ def concept_report(concept: str, top: Top = 10, quotes: Quotes = 1, as_json: Jso
 @report.command("tree")
 def tree_report(as_json: JsonFlag = False) -> None:
     """How many of the shop's reviews praise and criticise each concept."""
-    from workflows.answers import reports
+    from workflows.answers import questions
 
     with open_workspace() as workspace:
-        found = reports.tree_report(workspace)
+        found = questions.tree_report(workspace)
     if as_json:
         return print_json(found)
     rows = ([each.name, each.praised, each.criticised] for each in found)

@@ -8,12 +8,12 @@ from typer import Option
 
 from basics import limits
 from basics.errors import InputError
-from explain.thresholds import SPECIFICITY
+from explain.utility import SPECIFICITY
 from whytree.commands.answers.product_options import Wishes
 from whytree.terminal import JsonFlag, note, open_workspace, print_json, say
 
 if TYPE_CHECKING:
-    from workflows.answers.shapes import Explanation, Finding
+    from explain.shapes import Explanation, Finding
 
 app = typer.Typer()
 

@@ -12,8 +12,8 @@ from whytree.commands.answers.product_options import Categories, Quotes, checked
 from whytree.terminal import JsonFlag, note, open_workspace, print_json, print_table, say
 
 if TYPE_CHECKING:
-    from workflows.answers.questions.shapes import Share
-    from workflows.answers.shapes import Quote
+    from evidence.questions.shapes import Share
+    from evidence.shapes import Quote
 
 app = typer.Typer()
 
@@ -44,9 +44,9 @@ def reviews(
 ) -> None:
     """List the reviews behind a count, newest first."""
     options = dict(locals())
-    from workflows.answers.questions.requests import ReviewRequest
-    from workflows.answers.questions.review_table import day_of
-    from workflows.answers.questions.reviews import list_reviews
+    from evidence.questions.requests import ReviewRequest
+    from evidence.table import day_of
+    from workflows.answers.reviews import list_reviews
 
     with open_workspace() as workspace:
         found = list_reviews(workspace, checked(ReviewRequest, **options))
@@ -78,8 +78,8 @@ def trends(
 ) -> None:
     """Show praise and criticism of a concept over time, as shares of each period's reviews."""
     options = dict(locals())
-    from workflows.answers.questions.requests import TrendRequest
-    from workflows.answers.questions.trends import trend
+    from evidence.questions.requests import TrendRequest
+    from workflows.answers.questions import trend
 
     with open_workspace() as workspace:
         found = trend(workspace, checked(TrendRequest, **options))
@@ -112,8 +112,8 @@ def alerts(
 ) -> None:
     """List the complaints that have risen by more than chance allows."""
     options = dict(locals())
-    from workflows.answers.questions import alerts as answers
-    from workflows.answers.questions.requests import AlertRequest
+    from evidence.questions.requests import AlertRequest
+    from workflows.answers import questions as answers
 
     with open_workspace() as workspace:
         found = answers.alerts(workspace, checked(AlertRequest, **options))
@@ -133,8 +133,8 @@ def fixes(
 ) -> None:
     """Say what to fix first: an item's complaints, by the stars that each costs it."""
     options = dict(locals())
-    from workflows.answers.questions import fixes as answers
-    from workflows.answers.questions.requests import FixRequest
+    from evidence.questions.requests import FixRequest
+    from workflows.answers import questions as answers
 
     with open_workspace() as workspace:
         found = answers.fixes(workspace, checked(FixRequest, **options))
@@ -167,8 +167,8 @@ def rivals(
 ) -> None:
     """Put an item beside its closest competitors, concept by concept. The JSON has quotes."""
     options = dict(locals())
-    from workflows.answers.questions import rivals as answers
-    from workflows.answers.questions.requests import RivalRequest
+    from evidence.questions.requests import RivalRequest
+    from workflows.answers import questions as answers
 
     with open_workspace() as workspace:
         found = answers.rivals(workspace, checked(RivalRequest, **options))
@@ -198,8 +198,8 @@ def find(
 ) -> None:
     """Find items by what they are good at: `whytree find "quiet room, good breakfast"`."""
     options = dict(locals(), text=" ".join([*(words or []), text]).strip())
-    from workflows.answers.questions import find as answers
-    from workflows.answers.questions.requests import FindRequest
+    from evidence.questions.requests import FindRequest
+    from workflows.answers import questions as answers
 
     with open_workspace() as workspace:
         found = answers.find(workspace, checked(FindRequest, **options))

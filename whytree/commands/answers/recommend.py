@@ -13,10 +13,10 @@ from whytree.ranking_display import print_parts
 from whytree.terminal import JsonFlag, open_workspace, print_json, print_table, say
 
 if TYPE_CHECKING:
+    from explain.shapes import Finding
     from workflows.answers.lists.product_lists import ProductOptions
     from workflows.answers.lists.recommendations import Recommendations
     from workflows.answers.lists.why_not import WhyNot
-    from workflows.answers.shapes import Finding
 
 app = typer.Typer()
 

@@ -24,7 +24,7 @@ def widget(
     """Print a script tag to try on a product page. With --json, print what it would show."""
     from api.access import Access
     from api.widget.tokens import signed_token
-    from workflows.answers.highlights import highlights
+    from workflows.answers.explanations import highlights
     from workflows.answers.records import checked_ids
 
     checked_ids([user, item])

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from difflib import get_close_matches
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -80,16 +79,6 @@ def current_inventory(workspace: Workspace) -> tuple[Inventory, list[str]]:
         if _inventories[workspace] is old:
             _inventories[workspace] = inventory
     return inventory, availability.unavailable
-
-
-def category_members(database: Database, word: str) -> list[str]:
-    if (ids := stored.items_in_category(database, checked_ids([word])[0])) is not None:
-        return ids
-    if not (names := {name.lower(): name for name in stored.category_names(database)}):
-        raise NotFoundError("No item has a category. Give them some with `whytree load --items`.")
-    near = " or ".join(repr(names[each]) for each in get_close_matches(word.lower()[:100], names))
-    hint = f"Did you mean {near}?" if near else "Give its name, or its path as in 'Toys > Games'."
-    raise NotFoundError(f"There is no category {word[:100]!r}. {hint}")
 
 
 def _availability(database: Database, inventory: Inventory | None) -> stored.Availability:

@@ -9,19 +9,19 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from basics import limits
-from graph.queries.answers.records import CurrentRecords, StoredItem, read_current
+from graph.queries.answers.mentions import StoredItem
+from graph.queries.answers.records import read_current
 from ranking.ensemble import Normalisation, Ranking, rank
 from ranking.products.history import LIKED, Shopper, liking_of
 from ranking.products.metrics import METRICS, STATED
 from ranking.products.presets import ALIKE, FALLBACK
 from ranking.products.ranker import Measured, Reviews, measure, metrics_for
 from ranking.products.shortlist import SHORTLIST, shortlists
-from workflows.answers.lists.inventory import category_members, current_inventory
+from workflows.answers.lists.inventory import current_inventory
 from workflows.answers.lists.preferences import Preferences, preferences_of
 from workflows.answers.lists.rankings import choose_preset, reweigh
-from workflows.answers.records import Users, checked_ids, items_of, users_of
+from workflows.answers.records import Users, category_members, checked_ids, items_of, shop_of, users_of
 from workflows.workspace.conventions import stored_user_ids
-from workflows.workspace.totals import without_stale_totals
 from workflows.workspace.workspace import Workspace
 
 Id = Annotated[str, StringConstraints(min_length=1, max_length=limits.ID_LENGTH)]
@@ -69,7 +69,6 @@ class Audience:
     """The users of one batch."""
 
     users: Users
-    current: CurrentRecords
     recipients: list[Recipient]
 
 
@@ -96,37 +95,33 @@ class ProductLists:
         self.allowed = ~np.any(list(self.barred.values()), axis=0)
         self.unknown_candidates = sorted(set(options.candidates or ()) - inventory.items.number.keys())
         self._size = max(SHORTLIST, options.top, min(len(options.candidates or ()), limits.LIST_LENGTH))
-        self._items: dict[str, StoredItem] = {}
+        self.items: dict[str, StoredItem] = {}
+        """Those that have been measured."""
 
     def audience(self, user_ids: Sequence[str]) -> Audience:
         """An empty id stands for a visitor."""
         workspace = self.workspace
         ids = stored_user_ids(workspace, checked_ids(user_ids))
         readers = [""] * len(ids) if self.alike else ids
-        current = read_current(workspace.graph, readers, [])._replace(items=self._items)
-        current = current._replace(model=self.inventory.model.name)  # a newer one must wait for the next list
+        current = read_current(workspace.graph, readers, [])
         users = users_of(current, self.inventory.model, readers, self.options.interests, self.options.wishes)
         preferences = preferences_of(workspace, ids, "products")
-        return Audience(users, current, [self._recipient(users, *each) for each in enumerate(preferences)])
+        return Audience(users, [self._recipient(users, *each) for each in enumerate(preferences)])
 
     def shortlists(self, audience: Audience) -> list[np.ndarray]:
         shoppers = [recipient.shopper for recipient in audience.recipients]
         return shortlists(self.inventory.index, self.inventory.model.tree, shoppers, self.allowed, self._size)
 
     def measured(self, audience: Audience, candidates: Sequence[np.ndarray]) -> Iterator[Measured]:
-        """Every metric, for each recipient's candidates. An item is read once for all batches."""
+        """Every metric, for each recipient's candidates."""
         inventory, recipients = self.inventory, audience.recipients
         numbers = np.unique(np.concatenate(candidates))
         ids = [inventory.items.ids[number] for number in numbers.tolist()]
-        if unread := [id for id in ids if id not in self._items]:
-            current = read_current(self.workspace.graph, [], unread, with_totals=True)
-            self._items.update(
-                without_stale_totals(self.workspace.graph, inventory.model.tree, current).items
-            )
-        items = items_of(audience.current, inventory.model, ids)
-        reviews = Reviews(
-            inventory.model.scorer, audience.users.records, items.records, numbers, audience.users.emphasis
-        )
+        current = read_current(self.workspace.graph, [], ids)
+        self.items |= current.items
+        shop = shop_of(self.workspace, inventory.model, current, ids)
+        items = items_of(inventory.model, shop.items, shop.tables())
+        reviews = Reviews(inventory.model.scorer, audience.users.records, items, numbers, audience.users.emphasis)
         shoppers = [recipient.shopper for recipient in recipients]
         return measure(
             inventory.index,

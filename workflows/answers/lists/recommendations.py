@@ -7,7 +7,8 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from basics.errors import InputError
-from explain.wording import listing
+from evidence.prose import listing
+from explain.shapes import Explanation, Feature, Finding
 from graph.connection import batches
 from graph.queries.answers.availability import read_names
 from graph.queries.answers.recommendations import save_recommendations
@@ -16,7 +17,7 @@ from ranking.products.leads import Leads
 from ranking.products.metrics import METRICS, STATED
 from ranking.products.presets import FALLBACK
 from ranking.products.ranker import Measured
-from workflows.answers.explanations import Explainer, ExplainOptions
+from workflows.answers.explanations import ExplainOptions, explainer_of
 from workflows.answers.lists.inventory import current_inventory
 from workflows.answers.lists.product_lists import Audience, ProductLists, ProductOptions, Recipient
 from workflows.answers.lists.rankings import (
@@ -28,7 +29,6 @@ from workflows.answers.lists.rankings import (
     metric_parts,
     ranking_choices,
 )
-from workflows.answers.shapes import Explanation, Feature, Finding
 from workflows.workspace.workspace import Workspace
 
 ENTRIES_AT_ONCE = 40_000
@@ -121,7 +121,7 @@ def _answers(lists: ProductLists, users: Sequence[str | None], save: bool) -> It
     names = read_names(lists.workspace.graph, [ids[number] for number in own])
     explanations = _explanations(lists, audience, chosen)
     answers: Iterable[Recommendations] = (
-        _answer(lists, audience, user, each, _entries(lists, audience, each, names, explanations))
+        _answer(lists, audience, user, each, _entries(lists, each, names, explanations))
         for user, each in zip(users, chosen, strict=True)
     )
     return _saved(lists.workspace, audience, answers) if save else iter(answers)
@@ -155,12 +155,11 @@ def _explanations(lists: ProductLists, audience: Audience, chosen: list[_Chosen]
     asked = ExplainOptions(
         options.reasons, options.quotes, options.interests, links=False, wishes=options.wishes
     )
-    return Explainer(lists.workspace, pairs, asked).answers()
+    return explainer_of(lists.workspace, pairs, asked).answers()
 
 
 def _entries(
     lists: ProductLists,
-    audience: Audience,
     chosen: _Chosen,
     names: dict[str, str],
     explanations: Iterator[Explanation],
@@ -186,7 +185,7 @@ def _entries(
         entries.append(
             RecommendedItem(
                 id=id,
-                name=audience.current.items[id].name,
+                name=lists.items[id].name,
                 score=score,
                 metrics=metrics,
                 rating=rating,

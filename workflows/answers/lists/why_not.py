@@ -5,21 +5,17 @@ from typing import Literal, cast
 import numpy as np
 from pydantic import BaseModel, Field
 
-from explain.balance import reviews_raising
-from explain.empty_terms import is_empty_word
-from explain.utility import NARROW
-from explain.wording import listing
+from evidence.prose import listing
+from explain.failures import failures
+from explain.shapes import Explanation, Finding
 from ranking.ensemble import DIVERSITY
 from ranking.products.metrics import METRICS
 from ranking.products.shortlist import first_pass
-from workflows.answers.evidence import Claim
-from workflows.answers.explanations import Explainer, ExplainOptions
+from workflows.answers.explanations import ExplainOptions, explainer_of
 from workflows.answers.lists.product_lists import Audience, ProductLists, ProductOptions
 from workflows.answers.lists.rankings import MetricPart, metric_parts
-from workflows.answers.shapes import Explanation, Finding
 from workflows.workspace.workspace import Workspace
 
-MOST_FAILURES = 5
 LABELS = {name: metric.label for name, metric in METRICS.items()} | {DIVERSITY: "Diversity"}
 
 Status = Literal[
@@ -108,7 +104,7 @@ def why_not(workspace: Workspace, user: str | None, item: str, options: ProductO
     asked = ExplainOptions(
         max(options.reasons, 1), options.quotes, options.interests, links=False, wishes=options.wishes
     )
-    explainer = Explainer(workspace, [(user, item)], asked)
+    explainer = explainer_of(workspace, [(user, item)], asked)
     (explanation,) = explainer.answers()
     handicaps = [
         Handicap(metric=name, label=LABELS[name], contribution=own, listed=usual, gap=own - usual)
@@ -130,7 +126,7 @@ def why_not(workspace: Workspace, user: str | None, item: str, options: ProductO
         preset=recipient.preset,
         metrics=metric_parts(ranking.at(np.array([place])), lambda *_: [])[0],
         held_back_by=[] if status == "recommended" else handicaps,
-        failures=_failures(explainer),
+        failures=failures(explainer),
         explanation=explanation,
     )
 
@@ -160,37 +156,3 @@ def _summary(
         else ""
     )
     return f"{name} is in place {place:,} of {eligible:,}{outside}.{gaps}"
-
-
-def _failures(explainer: Explainer) -> list[Finding]:
-    """What the user raises and the item lacks. Criticism comes before silence; none holds another."""
-    balance, paths, emphasis = explainer.balances[0], explainer.model.paths, explainer.users.emphasis
-    telling = (
-        [term for term, _ in review[3] if term not in balance.empty_terms and not is_empty_word(term)]
-        for review in explainer.users.stored[0].reviews
-    )
-    raised = reviews_raising(telling, explainer.model.tree.concept_of_term, paths)
-    care = {concept: float(count) for concept, count in raised.items() if not balance.is_empty(concept)}
-    if emphasis is not None:
-        stated = (explainer.model.tree.number.get(id) for id in explainer.users.interests[0])
-        care = {concept: 1.0 for concept in stated if concept is not None and paths[concept]} | care
-        care = {concept: weight * float(emphasis[0, concept]) for concept, weight in care.items()}
-    lacking = [each for each, weight in care.items() if weight and balance.of(each)[0] <= balance.of(each)[1]]
-    # A complaint that was read too doubtfully to be quoted is no failure.
-    lacking = [each for each in lacking if not balance.of(each)[1] or balance.can_show(each, -1)]
-    # "Patio" says more than "ambience" to someone who raises little else of it.
-    vague = {
-        above
-        for each in lacking
-        for above in paths[each][:-1]
-        if balance.of(each)[1] and care[each] >= NARROW * care.get(above, 0)
-    }
-    lacking = [each for each in lacking if each not in vague]
-    chosen: list[int] = []
-    for concept in sorted(lacking, key=lambda each: (not balance.of(each)[1], -care[each], each)):
-        if not any(other in paths[concept] or concept in paths[other] for other in chosen):
-            chosen.append(concept)
-    claims = [Claim(0, concept, -1) for concept in chosen[:MOST_FAILURES]]
-    explainer.evidence.fetch_quotes(claims)
-    taken: set[str] = set()
-    return [Finding(**explainer.finding(0, claim, taken)) for claim in claims]

@@ -1,0 +1,74 @@
+"""One item's stored reviews turned into columns: its table, and the words that go with each row."""
+
+import sys
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from concepts.tree import ConceptTree
+from evidence.table import MENTION, REVIEW, MentionTable, concepts_of
+from graph.queries.answers.mentions import StoredReview
+
+COPY_WORDS = 12  # a shorter text is never a copy, since two people may well write the same few words
+# `wording` is a hash of the text, and 0 for a short one.
+TEXT = np.dtype([("id", "O"), ("author", "O"), ("text", "O"), ("supplied", "?"), ("wording", "i8")])
+_PLACES = [(name, "i4") for name in ("start", "end", "quote_start", "quote_end")]
+_MARKS = [(name, "?") for name in ("itself", "implied")]
+PASSAGE = np.dtype(
+    [*_PLACES, ("confidence", "f8"), ("strength", "f8"), *_MARKS, ("opinion", "O"), ("capitalised", "?")]
+)
+
+
+class Columns(NamedTuple):
+    table: MentionTable
+    texts: np.ndarray  # one for each review
+    passages: np.ndarray  # one for each mention
+
+
+def columns_of(
+    tree: ConceptTree,
+    stored: Sequence[StoredReview],
+    earlier: Columns | None = None,
+    gone: Sequence[str] = (),
+) -> Columns:
+    """Of these reviews, and of the `earlier` ones whose keys are not `gone`."""
+    terms = {term: number for number, term in enumerate(earlier.table.terms if earlier else ())}
+    reviews, texts, mentions, passages = _arrays(stored, terms)
+    kept = np.ones(len(reviews), bool)
+    if earlier:
+        old = earlier.table
+        mentions["review"] += len(old)
+        kept = np.append(~np.isin(old.reviews["key"], np.array(gone, REVIEW["key"])), kept)
+        reviews, mentions = np.append(old.reviews, reviews), np.append(old.mentions, mentions)
+        texts, passages = np.append(earlier.texts, texts), np.append(earlier.passages, passages)
+
+    order = np.lexsort((reviews["key"], reviews["time"]))
+    order = order[kept[order]]
+    row = np.full(len(reviews), -1)
+    row[order] = np.arange(len(order))
+    mentions["review"] = row[mentions["review"]]
+    mentions["concept"] = concepts_of(tree, list(terms))[mentions["term"]]
+    if earlier and not kept.all():
+        mentions, passages = (each[mentions["review"] >= 0] for each in (mentions, passages))
+    reviews, texts = reviews[order], texts[order]
+    reviews["is_copy"] = texts["wording"] != 0
+    reviews["is_copy"][np.unique(texts["wording"], return_index=True)[1]] = False
+    table = MentionTable(tree, reviews, mentions, np.array([0, len(reviews)]), list(terms))
+    return Columns(table, texts, passages)
+
+
+def _arrays(stored: Sequence[StoredReview], terms: dict[str, int]) -> list[np.ndarray]:
+    reviews, texts, mentions, passages = [], [], [], []
+    for row, (key, id, author, time, rating, text, supplied, said) in enumerate(stored):
+        is_long = len(text.split(None, COPY_WORDS)) >= COPY_WORDS
+        reviews.append((key, hash(author or key), time, np.nan if rating is None else rating, False))
+        texts.append((id, author, text, supplied, hash(text.strip().lower()) if is_long else 0))
+        for term, polarity, start, end, *quote, implied, opinion in said:
+            if term is None or polarity is None:  # it was deleted during the read
+                continue
+            mentions.append((row, terms.setdefault(sys.intern(term), len(terms)), -1, polarity))
+            opinion = opinion or (text[start:end] if implied else "")
+            capitalised = end > 0 and not implied and text[start : start + 1].isupper()
+            passages.append((start, end, *quote, implied, opinion, capitalised))
+    return list(map(np.array, (reviews, texts, mentions, passages), (REVIEW, TEXT, MENTION, PASSAGE)))

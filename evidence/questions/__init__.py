@@ -1,0 +1,1 @@
+"""A shop's questions, answered from the table of mentions."""

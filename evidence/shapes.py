@@ -1,0 +1,35 @@
+"""What answers show of reviews, for the command line and HTTP alike. Every count is of reviews."""
+
+from pydantic import BaseModel, Field
+
+
+class Quote(BaseModel):
+    text: str = Field(description="A substring of that user's review of the item.")
+    user: str
+    review: str = Field(description="The review's id.")
+    term: str
+    start: int = Field(description="Where the term, or an opinion that implies it, stands, in code points.")
+    end: int
+    path: list[str] = Field(description="Concept ids from below the root down to the term's own.")
+
+
+class Phrase(BaseModel):
+    text: str = Field(description="An opinion in reviewers' own words.")
+    about: str | None = Field(description="The name of the concept beneath that it was said of, if any.")
+    reviews: int
+
+
+class Said(BaseModel):
+    """What one item's reviews say of a concept and all beneath it."""
+
+    praised: int = Field(description="A number of reviews, as in an explanation.")
+    criticised: int
+    praise: list[Quote]
+    criticism: list[Quote]
+
+
+class Counted(BaseModel):
+    id: str
+    name: str
+    praised: int
+    criticised: int

@@ -1,0 +1,196 @@
+"""Why an item suits a user: a model's choice, with the counts, quotes and words that back it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from evidence.item import ItemEvidence
+from evidence.verdicts import support, verdict
+from explain.choice import Choice, choose, weigh
+from explain.pair_scores import Detail, PairScores
+from explain.shapes import Explanation, ExplanationDetail, Feature, Finding, Source, WeighedConcept
+from explain.utility import SPECIFICITY
+from explain.wording import because_line, caveat_line, evidence_line, unmet_line
+from graph.browser.links import evidence_link
+
+if TYPE_CHECKING:
+    from workflows.answers.records import Pairs
+
+
+@dataclass(frozen=True)
+class ExplainOptions:
+    top: int = 3
+    quotes: int = 2
+    interests: Mapping[str, float] = field(default_factory=dict)
+    detail: bool = False
+    links: bool = True
+    save: bool = False
+    wishes: str = ""  # free text that stands for interests
+    specificity: float = SPECIFICITY
+
+
+class Explainer:
+    """`browser` is the address of Neo4j Browser, if answers are to link to it."""
+
+    def __init__(self, pairs: "Pairs", options: ExplainOptions, browser: str | None = None) -> None:
+        self.pairs, self._options, self._browser = pairs, options, browser
+        self.model, self.users, self.tree = pairs.model, pairs.users, pairs.model.tree
+        self.evidence: Sequence[ItemEvidence] = pairs.shop.evidence(range(len(pairs.shop.items)))
+        self.balances = [each.balance for each in self.evidence]
+        self.raised = [self.users.raising(row, self.tree) for row in range(len(self.users.ids))]
+        users, items = pairs.encoded([each.table for each in self.evidence])
+        self._scored = (
+            users,
+            weigh(self.model.scorer, items, self.balances),
+            np.array(pairs.u),
+            np.array(pairs.i),
+        )
+        self.scores: PairScores
+        """Of the pairs that were answered last: of all, where they are few."""
+
+    def answers(self) -> Iterator[Explanation]:
+        options, scorer = self._options, self.model.scorer
+
+        def chosen(scores: PairScores) -> list[tuple[Choice, Detail | None]]:
+            self.scores = scores
+            choices = choose(scores, self.balances, options.top, self.users.emphasis, options.specificity)
+            return [
+                (choice, scores.detail(pair, options.specificity) if options.detail else None)
+                for pair, choice in enumerate(choices)
+            ]
+
+        ratings = scorer.ratings(*self._scored).tolist()
+        found = [each for part in scorer.for_pairs(chosen, *self._scored) for each in part]
+        return (self._answer(pair, ratings[pair], *each) for pair, each in enumerate(found))
+
+    def finding(self, user: int, item: int, concept: int, polarity: int, taken: set[str]) -> dict[str, Any]:
+        """The fields of a `Finding`. The texts of its quotes join `taken`."""
+        tree, evidence = self.tree, self.evidence[item]
+        praised, criticised = evidence.balance.of(concept)
+        raised, name = self.raised[user][concept], tree.names[concept]
+        quotes = evidence.quotes(concept, polarity, self._options.quotes, taken)
+        taken.update(quote.text for quote in quotes)
+        if polarity > 0:
+            text = evidence_line(name, praised, criticised, raised, len(self.users.stored[user].reviews))
+        else:
+            text = caveat_line(name, praised, criticised, raised)
+        return {
+            "id": tree.ids[concept],
+            "name": name,
+            "level": int(tree.level[concept]),
+            "path": tree.id_paths[concept],
+            "praised": praised,
+            "criticised": criticised,
+            "verdict": verdict(praised, criticised) if polarity > 0 else verdict(criticised, praised),
+            "raised": raised,
+            "text": text,
+            "phrases": evidence.phrases(concept, polarity),
+            "quotes": quotes,
+        }
+
+    def _answer(self, pair: int, rating: float, choice: Choice, detail: Detail | None) -> Explanation:
+        tree, user, item = self.tree, self.pairs.u[pair], self.pairs.i[pair]
+        stored, (reasons, sources, caveats) = self.pairs.shop.items[item], choice
+        features, taken = [], set[str]()
+        for (concept, score), because in zip(reasons.items(), sources, strict=False):
+            fields = self.finding(user, item, concept, 1, taken)
+            features.append(
+                Feature(
+                    **fields,
+                    score=score,
+                    supported=fields["praised"] > fields["criticised"],
+                    because=[
+                        Source(id=tree.ids[each], name=tree.names[each], share=because[each])
+                        for each in because
+                    ],
+                    because_text=because_line(fields["name"], [tree.names[each] for each in because]),
+                )
+            )
+        impersonal = self._why_not_personal(user, item)
+        named = [(each.name, each.verdict if each.supported else "none") for each in features]
+        unmet = self._unmet(user, item)
+        lacks = [unmet_line([tree.names[concept] for concept in unmet])] if unmet else []
+        return Explanation(
+            user=self.pairs.asked[pair][0] or None,
+            item=stored.id,
+            name=stored.name,
+            rating=rating if self.model.rated else None,
+            scale=self.model.scale if self.model.rated else None,
+            personal=not impersonal,
+            sentence=self.pairs.wording.sentence(stored.name, named, not impersonal),
+            features=features,
+            caveats=[Finding(**self.finding(user, item, concept, -1, taken)) for concept in caveats],
+            notes=impersonal
+            + ([] if features or not stored.reviews else [self._why_no_reasons(item)])
+            + lacks
+            + list(self.users.notes),
+            unmet=[tree.ids[concept] for concept in unmet],
+            user_reviews=len(self.users.stored[user].reviews),
+            item_reviews=stored.reviews,
+            model=self.model.name,
+            browser_url=self._link(user, item, reasons, caveats),
+            detail=self._detail(user, item, reasons, detail) if detail else None,
+        )
+
+    def _unmet(self, user: int, item: int) -> list[int]:
+        """The interests that were turned up, and on which the item's praise does not lead."""
+        number, balance = self.tree.number, self.balances[item]
+        wanted = [
+            number[id] for id, weight in self.users.interests[user].items() if weight > 1 and id in number
+        ]
+        return [concept for concept in wanted if not support(*np.array(balance.of(concept)))]
+
+    def _link(self, user: int, item: int, reasons: Mapping[int, float], caveats: list[int]) -> str | None:
+        if self._browser is None:
+            return None
+        named = ([self.tree.ids[concept] for concept in each] for each in (reasons, caveats))
+        return evidence_link(self._browser, self.users.ids[user], self.pairs.shop.items[item].id, *named)
+
+    def _why_not_personal(self, user: int, item: int) -> list[str]:
+        notes = []
+        if not self.users.stored[user].reviews and not self.users.interests[user]:
+            if self.users.known[user]:
+                notes.append("Not personal: this user has written no review.")
+            else:
+                why = "this user is unknown" if self.users.ids[user] else "no user was given"
+                notes.append(f"Not personal: {why}.")
+        if not self.pairs.shop.items[item].reviews:
+            notes.append("Not personal: this item has no reviews.")
+        return notes
+
+    def _why_no_reasons(self, item: int) -> str:
+        if not len(self.evidence[item].table.mentions):
+            return "No reasons: its reviews have no text, or name no feature."
+        if len(self.tree) == 1:
+            return "No reasons: the model was trained before any feature was named. Run `whytree train`."
+        return "No reasons: no feature here has praise that leads its criticism and can be shown."
+
+    def _detail(self, user: int, item: int, reasons: dict[int, float], detail: Detail) -> ExplanationDetail:
+        tree, balance, raised = self.tree, self.balances[item], self.raised[user]
+        utility = (
+            detail.utility if self.users.emphasis is None else detail.utility * self.users.emphasis[user]
+        )
+        involved = {*balance.judged, *raised}.union(*(tree.paths[n] for n in reasons))
+        return ExplanationDetail(
+            view_weights=None if detail.view_weights is None else detail.view_weights.tolist(),
+            concepts=[
+                WeighedConcept(
+                    id=tree.ids[concept],
+                    name=tree.names[concept],
+                    parent=None if tree.parent[concept] == tree.root else tree.concepts[concept].parent,
+                    level=int(tree.level[concept]),
+                    utility=reasons.get(concept, float(utility[concept])),
+                    user_attention=float(detail.user_attention[concept]),
+                    item_attention=None
+                    if detail.item_attention is None
+                    else float(detail.item_attention[concept]),
+                    praised=balance.of(concept)[0],
+                    criticised=balance.of(concept)[1],
+                    raised=raised[concept],
+                    chosen=concept in reasons,
+                )
+                for concept in sorted(involved, key=lambda each: (-utility[each], each))
+            ],
+        )

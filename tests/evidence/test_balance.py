@@ -1,0 +1,168 @@
+"""What is fit to show, from mentions that are written out here and so depend on no reader."""
+
+from functools import partial
+
+import numpy as np
+import pytest
+
+from concepts.tree import Concept, ConceptTree
+from evidence.empty_terms import TermUse, empty_terms
+from evidence.verdicts import support, verdict
+from tests import written
+from tests.written import Said
+
+PARENTS = {"power": "all", "battery": "power", "plug": "power", "range": "all", "product": "range"}
+TREE = ConceptTree([Concept("all", "all", None), *(Concept(id, id, up, (id,)) for id, up in PARENTS.items())])
+POWER, BATTERY = TREE.number["power"], TREE.number["battery"]
+evidence_of = partial(written.evidence_of, TREE)
+
+
+def balance_of(*reviews, **how):
+    return evidence_of(*reviews, **how).balance
+
+
+def possible_reasons(balance):
+    return {TREE.ids[number] for number in np.flatnonzero(balance.support(range(TREE.root)))}
+
+
+def caveats(balance):
+    return [TREE.ids[number] for number in balance.caveats(np.zeros(len(TREE)))]
+
+
+@pytest.mark.parametrize(
+    ("praised", "criticised", "found", "is_reason"),
+    [
+        (40, 39, "mixed", False),
+        (1000, 930, "mixed", False),
+        (3, 2, "mixed", False),
+        (2, 1, "mixed", True),
+        (60, 40, "mixed", True),
+        (1, 0, "thin", True),
+        (3, 1, "thin", True),
+        (3, 0, "clear", True),
+        (14, 2, "clear", True),
+        (0, 0, "none", False),
+        (1, 30, "none", False),
+    ],
+)
+def test_a_reason_needs_a_real_lead(praised, criticised, found, is_reason):
+    assert verdict(praised, criticised) == found
+    assert (support(np.array(praised), np.array(criticised)) > 0) == is_reason
+
+
+def test_more_reviews_and_more_agreement_weigh_more():
+    weights = support(*np.array([(20, 0), (20, 4), (2, 0), (1, 0), (60, 40)]).T).tolist()
+    assert weights == sorted(weights, reverse=True)
+
+
+def test_a_review_counts_once_on_the_side_that_it_adds_up_to():
+    good, bad = Said("battery", 1), Said("plug", -1)
+    reviews = [good] * 9, [good, bad], [good, bad, bad]
+    balance = balance_of(*reviews)
+    assert (balance.of(BATTERY), balance.of(POWER)) == ((3, 0), (1, 1))
+    assert [each.review for each in evidence_of(*reviews).quotes(POWER, -1, 5)] == ["2"]
+
+
+def test_with_text_a_reason_needs_a_quote():
+    reviews = Said("battery", 1, strength=0.2), Said("plug", 1, confidence=0.5)
+    assert possible_reasons(balance_of(*reviews)) == set()
+    assert possible_reasons(balance_of(*reviews, has_text=False)) == {"power", "battery", "plug"}
+    assert possible_reasons(balance_of(*reviews, supplied=True)) == {"power", "battery", "plug"}
+    assert possible_reasons(balance_of(*reviews, Said("plug", 1, confidence=0))) == {"power", "plug"}
+
+
+def test_a_caveat_needs_two_reviewers_or_one_beyond_doubt():
+    complaint = Said("plug", -1, confidence=0.8)
+    assert caveats(balance_of([complaint] * 3)) == caveats(balance_of(Said("plug", -1, confidence=0))) == []
+    assert caveats(balance_of(complaint, complaint)) == ["plug"]
+    assert caveats(balance_of(Said("plug", -1, confidence=0.99))) == ["plug"]
+
+
+def test_an_empty_word_and_the_parent_that_rests_on_it_are_counted_but_never_shown():
+    praised, criticised = (balance_of(*[Said("product", polarity)] * 5) for polarity in (1, -1))
+    assert praised.of(TREE.number["range"]) == (5, 0)
+    assert possible_reasons(praised) == set() and caveats(criticised) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "uses", "empty"),
+    [
+        ("Acme SN-1 Tuner with Bright Display, Blue", {"tuner": 3, "clip tuner": 1, "display": 9}, 2),
+        ("Nickel Strings 10-46, 3 Pack", {"string": 3, "nickel": 2}, 1),
+        ("Acme Capo", {"acme": (2, 0, 2), "spring": (1, 0, 1)}, 1),
+        ("B0001", {"tuner": (9, 2, 0), "price": (6, 3, 0), "display": (4, 1, 0)}, 1),
+        ("Joe's Pizza", {"restaurant": 3, "pizza": (9, 4, 1), "staff": 4}, 1),
+        ("H7", {"hotel": 9, "restaurant": 3, "room": (9, 3, 0)}, 1),
+        ("H7", {"maria": 2, "jame": 1, "mike": (2, 0, 2), "thing": 1, "bill": 2, "bloody mary": 1}, 4),
+    ],
+)
+def test_kinds_and_names_are_told_from_features(name, uses, empty):
+    """Each term has its mentions, and perhaps how many point and are capitalised. The empty come first."""
+    rows = [TermUse(term, *(n if isinstance(n, tuple) else (n, 0, 0))) for term, n in uses.items()]
+    assert empty_terms(name, rows, reviews=10) == set(list(uses)[:empty])
+
+
+def phrases(evidence, concept, polarity=1):
+    found = evidence.phrases(concept, polarity)
+    return [(each.text, each.about or TREE.ids[concept], each.reviews) for each in found]
+
+
+def test_odd_and_broken_phrases_are_left_out():
+    odd = [Said("plug", 1, words) for words in ("us", "us", "close to", "close to", "well behaved")]
+    assert phrases(evidence_of(*odd, *[Said("plug", 1, "snug")] * 12), POWER) == [("snug", "plug", 12)]
+    assert phrases(evidence_of(*odd), POWER) == [("well behaved", "plug", 1)]
+
+
+def test_phrases_are_specific_common_and_of_the_right_thing():
+    opinions = ["great"] * 5 + ["Lasts all day", "really lasts all day", "love", "damn quick"]
+    evidence = evidence_of(
+        *(Said("battery", 1, each) for each in opinions),
+        [Said("plug", 1, "snug")] * 3,
+        Said("plug", 1, "shiny", confidence=0.6),
+        blocked=["DAMN"],
+    )
+    expected = [("lasts all day", "battery", 2), ("snug", "plug", 1)]
+    assert phrases(evidence, POWER) == expected
+    assert phrases(evidence_of(Said("plug", 1, "love"), Said("plug", 1, "great")), POWER) == [
+        ("great", "plug", 1)
+    ]
+
+
+def test_a_phrase_that_only_repeats_the_name_gives_way():
+    said = [Said("plug", 1, words) for words in ("great plugs", "plug", "located", "snug plug")]
+    assert phrases(evidence_of(*said), POWER) == [("snug plug", "plug", 1)]
+
+
+def test_a_supplied_complaint_gives_no_phrase_since_its_not_is_missing():
+    reviews = [[Said("plug", -1, "sturdy", 0, 0), Said("battery", 1, "light", 0, 0)]] * 2
+    evidence = evidence_of(*reviews, has_text=False, supplied=True)
+    assert phrases(evidence, TREE.number["plug"], -1) == []
+    assert phrases(evidence, BATTERY) == [("light", "battery", 2)]
+
+
+def quoted(concept, *reviews, most=3):
+    """Each review is a mention and its quote."""
+    evidence = evidence_of(*(said._replace(quote=quote) for said, quote in reviews))
+    return [quote.text for quote in evidence.quotes(concept, 1, most)]
+
+
+def test_a_caller_that_asks_for_many_quotes_gets_less_sure_ones_too():
+    reviews = [(Said("battery", 1, word, confidence=0.8), f"It is {word}") for word in ("light", "cheap")]
+    assert [len(quoted(BATTERY, *reviews, most=most)) for most in (3, 4)] == [1, 2]
+
+
+def test_quotes_are_typical_first_then_sure_and_different():
+    assert quoted(
+        BATTERY,
+        (Said("battery", 1, "light", strength=0.85), "The battery is light"),
+        (Said("battery", 1, "lasts"), "The battery lasts"),
+        (Said("battery", 1, "lasts", strength=0.79), "It simply lasts, this cell"),
+        (Said("battery", 1, "lasts", strength=0.78), "Lasts"),
+        (Said("battery", 1, strength=0.7), "I found the battery very light"),
+        (Said("battery", 1, "cheap", confidence=0.8, strength=0.7), "The battery is cheap"),
+    ) == ["The battery lasts", "The battery is light"]
+
+
+def test_a_parent_is_quoted_through_a_child_that_many_reviews_use():
+    usual = [(Said("battery", 1), "The battery lasts")] * 4
+    assert quoted(POWER, (Said("plug", 1, strength=0.9), "A fine plug"), *usual)[0] == "The battery lasts"

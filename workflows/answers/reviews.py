@@ -1,0 +1,93 @@
+"""The reviews behind a count."""
+
+import re
+from typing import Any
+from urllib.parse import urlencode
+
+import numpy as np
+
+from evidence.cache import Shop
+from evidence.questions.requests import ReviewRequest
+from evidence.questions.shapes import ListedReview, Mark, ReviewList
+from graph.queries.answers.questions import items_reviewed_by, keys_with_text, read_whole_reviews
+from workflows.answers.records import checked_ids, concept_named, items_in_scope, open_shop
+from workflows.workspace.conventions import stored_user_ids
+from workflows.workspace.workspace import Workspace
+
+
+def list_reviews(workspace: Workspace, request: ReviewRequest) -> ReviewList:
+    shop, wanted = _narrowed(workspace, request)
+    table, concept = shop.table, concept_named(shop.tree, request.concept)
+    sides, key_of = table.sides_on(concept), table.reviews["key"]
+    if request.concept:
+        wanted &= table.mentioning(concept)
+    if request.polarity is not None:
+        wanted &= sides == request.polarity
+    total = int(wanted.sum())
+    if request.after:
+        time, key = request.after.split(".")
+        wanted &= (table.time < int(time)) | ((table.time == int(time)) & (key_of < key.encode()))
+    rows = np.flatnonzero(wanted)
+    page = rows[np.lexsort((key_of[rows], table.time[rows]))[::-1][: request.top]]
+    keys = key_of[page].astype(str).tolist()
+    read = read_whole_reviews(workspace.graph, keys)
+    asked = request.model_dump(mode="json", exclude_defaults=True)
+    return ReviewList(
+        total=total,
+        next=f"/v1/reviews?{urlencode(asked | {'after': f'{table.time[page[-1]]}.{keys[-1]}'})}"
+        if len(rows) > len(page)
+        else None,
+        concept=table.tree.ids[concept] if request.concept else None,
+        reviews=[
+            _listed(shop, row, read[key], concept, int(sides[row]), request.text)
+            for row, key in zip(page.tolist(), keys, strict=True)
+            if key in read
+        ],
+    )
+
+
+def _narrowed(workspace: Workspace, request: ReviewRequest) -> tuple[Shop, np.ndarray]:
+    """The items, and the rows of their table that pass the filters which need no concept."""
+    scope, user = items_in_scope(workspace, request.item, request.categories), None
+    if request.user:
+        (user,) = stored_user_ids(workspace, checked_ids([request.user]))
+        scope = items_reviewed_by(workspace.graph, user) if scope is None else scope
+    shop = open_shop(workspace, scope)[1]
+    table, author = shop.table, shop.table.reviews["author"]
+    wanted = table.between(request.since, request.until)
+    if user:
+        wanted &= author == hash(user)
+    if request.text:
+        keys = keys_with_text(workspace.graph, scope, checked_ids([request.text])[0])
+        wanted &= np.isin(table.reviews["key"], np.array(keys, bytes))
+    if request.without:
+        wanted &= np.array([item.id != request.without for item in shop.items], bool)[table.item]
+    if request.also_reviewed:
+        wanted &= np.isin(author, open_shop(workspace, [request.also_reviewed])[1].table.reviews["author"])
+    if request.undated:
+        wanted &= table.time == 0
+    if request.min_stars is not None:
+        wanted &= table.rating >= request.min_stars
+    if request.max_stars is not None:
+        wanted &= table.rating <= request.max_stars
+    return shop, wanted
+
+
+def _listed(
+    shop: Shop, row: int, review: dict[str, Any], concept: int, side: int, text: str | None
+) -> ListedReview:
+    tree, item = shop.tree, shop.items[shop.table.item[row]]
+    marks = [
+        Mark(**mention, concept=tree.ids[own])
+        for mention in review["mentions"]
+        if tree.first[concept] <= (own := tree.concept_of_term.get(mention["term"], -1)) <= concept
+    ]
+    matches = re.finditer(re.escape(text), review["text"], re.IGNORECASE) if text else ()
+    return ListedReview(
+        **review | {"mentions": marks},
+        item=item.id,
+        name=item.name,
+        polarity=side if marks else None,
+        is_copy=bool(shop.table.reviews["is_copy"][row]),
+        matches=[match.span() for match in matches],
+    )
