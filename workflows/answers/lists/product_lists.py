@@ -121,7 +121,9 @@ class ProductLists:
         self.items |= current.items
         shop = shop_of(self.workspace, inventory.model, current, ids)
         items = items_of(inventory.model, shop.items, shop.tables())
-        reviews = Reviews(inventory.model.scorer, audience.users.records, items, numbers, audience.users.emphasis)
+        reviews = Reviews(
+            inventory.model.scorer, audience.users.records, items, numbers, audience.users.emphasis
+        )
         shoppers = [recipient.shopper for recipient in recipients]
         return measure(
             inventory.index,
