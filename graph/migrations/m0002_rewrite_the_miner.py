@@ -3,11 +3,10 @@
 import json
 
 from graph.migrations import Stored
-from graph.state import drop_state, read_state, write_state
+from graph.state import read_state, write_state
 
 
 def apply(stored: Stored) -> None:
-    drop_state(stored.database, "has_text")
     if (text := read_state(stored.database, "miner")) and "reader" not in (old := json.loads(text)):
         miner = {name: old.get(name) or [] for name in ("terms", "known", "names")}
         miner |= {"reader": "careful", "is_open": old["terms"] is None}
