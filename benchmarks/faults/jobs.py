@@ -15,6 +15,7 @@ from graph.state import active_model
 from graph.transfer import read_nodes
 from workflows.demo.sample import generate_sample
 from workflows.workspace.active_model import ActiveModel
+from workflows.workspace.database import reset
 
 EDITS = "id,name,parent,merge_into,hide\nmussels,,,oysters,\npatio,terrace,service,,\nbeer,,,,yes\n"
 
@@ -26,9 +27,9 @@ class Step(NamedTuple):
 
 
 class Jobs:
-    def __init__(self, product: Product) -> None:
+    def __init__(self, product: Product, diners: int) -> None:
         self.product, folder = product, product.folder / "input"
-        generate_sample().write(folder)
+        generate_sample(diners=diners).write(folder)
         (folder / "edits.csv").write_text(EDITS)
         load = [
             "load",
@@ -42,7 +43,7 @@ class Jobs:
         self.steps = [self._undisturbed(arguments) for arguments in commands]
 
     def kill_each(self, random: Random) -> list[str]:
-        self.product.run("reset", "--yes")
+        reset(self.product.workspace)
         killed = []
         for step, victim in zip(self.steps, random.sample(["whytree", "Neo4j"] * 2, 4), strict=True):
             # Most of a short job is Python's start, so the moment is chosen by the job's own stages.
@@ -54,7 +55,7 @@ class Jobs:
                 time.sleep(length * random.uniform(0 if lines else 0.6, 1))
                 job.kill() if victim == "whytree" else kill_neo4j(self.product)
                 require(b"Traceback" not in job.communicate()[1], f"{step.arguments[0]} fails with a message")
-            self.product.run("db", "start")
+            self.product.workspace.server.start()
             self._check_model()
             self.product.run(*step.arguments)
             killed.append(
@@ -64,7 +65,7 @@ class Jobs:
         return killed
 
     def run_each_twice_at_once(self) -> None:
-        self.product.run("reset", "--yes")
+        reset(self.product.workspace)
         for step in self.steps[:2]:
             for job in [self._start(step.arguments) for _ in range(2)]:
                 errors = job.communicate()[1]
@@ -74,7 +75,7 @@ class Jobs:
 
     def fill_the_disk(self) -> None:
         """To Neo4j, a limit on the size of its files is a full disk, and it takes no privilege to set."""
-        self.product.run("reset", "--yes")
+        reset(self.product.workspace)
         load, server = self.steps[0], self.product.workspace.server
         process = server.process()
         assert process
