@@ -14,9 +14,15 @@ COPY_WORDS = 12  # a shorter text is never a copy, since two people may well wri
 # `wording` is a hash of the text, and 0 for a short one.
 TEXT = np.dtype([("id", "O"), ("author", "O"), ("text", "O"), ("supplied", "?"), ("wording", "i8")])
 _PLACES = [(name, "i4") for name in ("start", "end", "quote_start", "quote_end")]
-_MARKS = [(name, "?") for name in ("itself", "implied")]
 PASSAGE = np.dtype(
-    [*_PLACES, ("confidence", "f8"), ("strength", "f8"), *_MARKS, ("opinion", "O"), ("capitalised", "?")]
+    [
+        *_PLACES,
+        ("confidence", "f8"),
+        ("strength", "f8"),
+        ("itself", "?"),
+        ("opinion", "O"),
+        ("capitalised", "?"),
+    ]
 )
 
 
@@ -67,8 +73,8 @@ def _arrays(stored: Sequence[StoredReview], terms: dict[str, int]) -> list[np.nd
         for term, polarity, start, end, *quote, implied, opinion in said:
             if term is None or polarity is None:  # it was deleted during the read
                 continue
-            mentions.append((row, terms.setdefault(sys.intern(term), len(terms)), -1, polarity))
+            mentions.append((row, terms.setdefault(sys.intern(term), len(terms)), -1, polarity, implied))
             opinion = opinion or (text[start:end] if implied else "")
             capitalised = end > 0 and not implied and text[start : start + 1].isupper()
-            passages.append((start, end, *quote, implied, opinion, capitalised))
+            passages.append((start, end, *quote, opinion, capitalised))
     return list(map(np.array, (reviews, texts, mentions, passages), (REVIEW, TEXT, MENTION, PASSAGE)))

@@ -90,7 +90,7 @@ def _uses(columns: Columns, mentions: np.ndarray) -> list[PhraseUse]:
     # An aspects file leaves out the "not" of a complaint, whose opinion then reads as praise.
     mentions = mentions[(own["polarity"] > 0) | ~texts["supplied"][own["review"]]]
     said: dict[tuple[str, int], list[tuple[str, int, int, float]]] = defaultdict(list)
-    for mention, (review, term, concept, _), opinion, confidence in zip(
+    for mention, (review, term, concept, *_), opinion, confidence in zip(
         mentions.tolist(),
         table.mentions[mentions].tolist(),
         passages["opinion"][mentions].tolist(),

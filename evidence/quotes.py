@@ -53,7 +53,7 @@ def ranked_candidates(
     repeats: list[Candidate] = []
     seen: set[object] = set()
     for place in order[quotable[mentions[order]]].tolist():
-        review, _, own, _ = said[place].item()
+        review, _, own, *_ = said[place].item()
         found = Candidate(
             int(mentions[place]), (own, gists[place]) if gists[place] else None, bool(is_sure[place])
         )
@@ -67,7 +67,7 @@ def ranked_candidates(
 
 def quote_of(columns: Columns, mention: int) -> Quote:
     table, texts, passages = columns
-    review, term, concept, _ = table.mentions[mention].item()
+    review, term, concept, *_ = table.mentions[mention].item()
     id, author, text, *_ = texts[review].item()
     start, end, quote_start, quote_end, *_ = passages[mention].item()
     return Quote(

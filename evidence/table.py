@@ -16,7 +16,9 @@ DAY = 86_400
 # `author` is a hash of the id. A time of 0 is no date, and a rating of NaN is none.
 REVIEW = np.dtype([("key", "S20"), ("author", "i8"), ("time", "i8"), ("rating", "f8"), ("is_copy", "?")])
 # `term` is a place in its item's `terms`. The concept is -1 where the tree lacks the term.
-MENTION = np.dtype([("review", "i4"), ("term", "i4"), ("concept", "i4"), ("polarity", "i1")])
+MENTION = np.dtype(
+    [("review", "i4"), ("term", "i4"), ("concept", "i4"), ("polarity", "i1"), ("implied", "?")]
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,8 +74,7 @@ class MentionTable:
         return self.mentions["polarity"] * ~self.reviews["is_copy"][self.mentions["review"]]
 
     def votes(self) -> Votes:
-        said, person = self.mentions, self.reviews["author"] ^ self.item
-        return votes_of(self.tree, said["review"], said["concept"], self.polarity, person)
+        return votes_of(self.tree, self.mentions, self.polarity, self.reviews["author"] ^ self.item)
 
     @cached_property
     def sides(self) -> sparse.csr_array:

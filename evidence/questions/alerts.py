@@ -1,6 +1,7 @@
 """Complaints that have risen by more than chance allows."""
 
 from collections.abc import Container
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 import numpy as np
@@ -32,7 +33,7 @@ class Rise(NamedTuple):
 def alerts_of(shop: Shop, shown: Container[str], request: AlertRequest) -> Alerts:
     """The whole shop is always tested, so an item has the same alerts wherever they are shown."""
     table = shop.table
-    time = np.where(table.between(None, request.until), table.time, 0)
+    time = believable(np.where(table.between(None, request.until), table.time, 0))
     rises, watched = find_rises(table, table.sides < 0, time)
     rises = [rise for rise in rises if shop.items[rise.item].id in shown]
     return Alerts(
@@ -41,6 +42,17 @@ def alerts_of(shop: Shop, shown: Container[str], request: AlertRequest) -> Alert
         total=len(rises),
         alerts=[_alert(shop, rise, request.quotes) for rise in rises[: request.top]],
     )
+
+
+def believable(time: np.ndarray) -> np.ndarray:
+    """Alerts are as of the newest review, so a wrong date would silence them all. It is dropped.
+
+    Those are the dates in the future, and the last few if each is alone in the longest window.
+    """
+    dates = np.sort(time[(time != 0) & (time < datetime.now(UTC).timestamp() + DAY)])
+    in_company = dates[1:][np.diff(dates) <= max(WINDOWS) * DAY]
+    newest = in_company if len(in_company) else dates
+    return np.where(time <= newest[-1], time, 0) if len(newest) else np.zeros_like(time)
 
 
 def find_rises(

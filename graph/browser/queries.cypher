@@ -12,13 +12,19 @@ MATCH branch = (:Term)-[:NAMES]->(:Concept)-[:IS_A*0..]->(top)
 RETURN branch;
 
 // Praise and criticism, rolled up
-// Reviews as they stand now, each on the side that its mentions beneath a concept add up to. Copies count once.
+// Reviews as they stand now, counted as answers count them. The later queries only add up each review's mentions.
 MATCH (item:Item)<-[:ABOUT]-(review:Review)
 WITH item, review, toLower(trim(review.text)) AS text ORDER BY review.time, review.key
 WITH item, CASE WHEN text =~ '(?s)(\\S+\\s+){11}\\S.*' THEN text ELSE review.key END AS original,
      head(collect(review)) AS review
-MATCH (review)-[mention:MENTIONS]->(:Term)-[:NAMES]->(:Concept)-[:IS_A*0..]->(concept:Concept)
-WITH concept, review, sum(mention.polarity) AS side
+MATCH (user)-[:WROTE]->(review)-[mention:MENTIONS]->(term:Term)-[:NAMES]->(:Concept)-[:IS_A*0..]->(concept:Concept)
+WHERE NOT EXISTS {
+  MATCH (term)-[:NAMES]->(own)-[:IS_A*0..]->(whole)-[:IS_A*0..]->(concept) WHERE whole <> own OR mention.implied
+  MATCH (review)-[stated:MENTIONS]->()-[:NAMES]->(whole) WHERE stated.implied IS NULL
+  WITH whole, sum(stated.polarity) AS verdict WHERE verdict * mention.polarity < 0 RETURN whole
+}
+WITH concept, item, user, review, sum(mention.polarity) AS side ORDER BY review.time, review.key
+WITH concept, item, user, last(collect(nullIf(side, 0))) AS side
 RETURN concept.name AS concept, count(CASE WHEN side > 0 THEN 1 END) AS praised,
        count(CASE WHEN side < 0 THEN 1 END) AS criticised
 ORDER BY praised DESC LIMIT 50;

@@ -37,7 +37,8 @@ def test_a_batch_can_leave_out_unknown_items_and_names_them(demo, api, cli, writ
     rest = ask(*items[::2], skip_unknown=True).json()
     assert ask(*items, skip_unknown=True).json() == [each | {"warnings": [warning]} for each in rest]
     none = ask("nowhere", skip_unknown=True)
-    assert (none.json(), json.loads(none.headers["whytree-warnings"])) == ([], [warning])
+    assert none.status_code == 404 and "'nowhere'" in none.text
+    assert json.loads(ask(*items, skip_unknown=True).headers["whytree-warnings"]) == [warning]
 
     pairs = write("user,item\n" + "".join(f"diner-001,{id}\n" for id in items))
     outcome = cli("explain", "--pairs", pairs, "--skip-unknown", "--json")

@@ -127,8 +127,7 @@ def test_the_trees_counts_and_a_concepts_keenest_users_are_cyphers(demo, get, cl
     assert [each["raised"] for each in report["keenest"]] == [row["raised"] for row in users[:20]]
 
 
-def test_every_row_of_a_report_has_a_quote(get, monkeypatch):
-    monkeypatch.setattr("workflows.answers.reports.QUOTED_ON_BOTH_SIDES", 2)
+def test_every_row_of_a_report_has_a_quote(get):
     report = get("reports/concept", concept="seafood")
     for row in *get("reports/item", item=HARBOUR)["concepts"], *report["children"]:
         assert row["id"] in (row["praise"] or row["criticism"])[0]["path"]

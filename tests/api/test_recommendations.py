@@ -2,6 +2,7 @@
 
 import pytest
 
+from evidence.item import ItemEvidence
 from tests.shop import Shop, ids
 from workflows.answers.lists import inventory
 
@@ -165,8 +166,10 @@ def test_why_not_agrees_with_the_list(shop, monkeypatch):
     assert answer["failures"]
     assert all(each["raised"] and each["praised"] <= each["criticised"] for each in answer["failures"])
     assert answer["failures"][0]["quotes"]
-    monkeypatch.setattr("explain.thresholds.COMPLAINT_QUOTE_CONFIDENCE", 2)
+    monkeypatch.setattr("evidence.thresholds.COMPLAINT_QUOTE_CONFIDENCE", 2)
+    monkeypatch.setattr(ItemEvidence, "balance", property(ItemEvidence.balance.func))
     doubted = shop.get("why-not", user=DINER, item=entry["id"])["failures"]
+    monkeypatch.undo()
     assert all(each["quotes"] or not each["criticised"] for each in doubted)
 
     second = shop.get("why-not", user=DINER, item=whole[1]["id"])

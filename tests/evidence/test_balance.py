@@ -166,3 +166,17 @@ def test_quotes_are_typical_first_then_sure_and_different():
 def test_a_parent_is_quoted_through_a_child_that_many_reviews_use():
     usual = [(Said("battery", 1), "The battery lasts")] * 4
     assert quoted(POWER, (Said("plug", 1, strength=0.9), "A fine plug"), *usual)[0] == "The battery lasts"
+
+
+@pytest.mark.parametrize("harm", ["call 4155550134", "see www.example.com"])
+def test_what_may_not_be_published_counts_but_is_never_shown(harm):
+    bad = Said("battery", 1, harm, quote=f"Good battery, {harm}")
+    alone, beside = (
+        evidence_of(bad, bad),
+        evidence_of(bad, bad, Said("battery", 1, "light", quote="It is light")),
+    )
+    assert alone.balance.of(BATTERY) == (2, 0) and possible_reasons(alone.balance) == set()
+    assert [each.text for each in beside.quotes(BATTERY, 1, 5) + beside.phrases(BATTERY, 1)] == [
+        "It is light",
+        "light",
+    ]

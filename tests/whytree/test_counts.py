@@ -101,3 +101,27 @@ def test_counts_phrases_and_quotes_follow_the_reviews(cafe, cli):
         shown = findings(f"--item hut --quotes {quotes}")
         assert list(shown) == ["shrimp", "crab"] and "sweet" not in str(shown)
         assert shown["shrimp"]["phrases"] == [{"text": "plump", "about": None, "reviews": 1}]
+
+
+def test_a_shop_of_one_item_whose_staff_is_praised_and_whose_service_is_not(workspace, cli, write):
+    texts = (
+        "The staff were lovely, but the service was bad.",
+        "The staff are polite but the service is terrible.",
+        "Friendly and welcoming staff, but poor service.",
+    )
+    rows = "".join(f'u{n},cafe,2,"{text}"\n' for n, text in enumerate(texts))
+    cli("load", write(f"user,item,rating,text\n{rows}")).check()
+    cli("train").check()
+    answer = cli("explain", "--item", "cafe", "--json").object
+    assert [(each["id"], *counts(each)) for each in answer["features"] + answer["caveats"]] == [
+        ("staff", 3, 0),
+        ("service", 0, 3),
+    ]
+    assert [each["id"] for each in cli("fixes", "--item", "cafe", "--json").object["fixes"]] == ["service"]
+    report = cli("report", "item", "cafe", "--json").object
+    assert (
+        report["peers"] == 0
+        and report["concepts"]
+        and all(each["lead"] is None for each in report["concepts"])
+    )
+    assert cli("rivals", "--item", "cafe", "--json").object["summary"] == "cafe has no rival with reviews."

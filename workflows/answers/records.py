@@ -216,6 +216,8 @@ def without_unknown_items(
     unknown = [id for id in ids if owners.get(id) != id]
     named = ", ".join(repr(id[:40]) for id in unknown[:UNKNOWN_NAMED])
     more = f" and {len(unknown) - UNKNOWN_NAMED:,} more" if len(unknown) > UNKNOWN_NAMED else ""
+    if unknown and unknown == ids:
+        raise NotFoundError(f"None of the items is known: {named}{more}. `whytree search` finds ids by name.")
     warnings = [f"Left out the pairs with an unknown item: {named}{more}."] if unknown else []
     return [(user, item) for user, item in pairs if owners.get(item) == item], warnings
 
