@@ -4,10 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
+from unicodedata import normalize
 
 from basics.progress import Progress, silent
 from graph.connection import BATCH_ROWS, Database, Transaction, batches
 from graph.queries.deletions import Subject, covered, forget_deletions, read_salt
+from graph.queries.item_spellings import spellings
 from graph.queries.locks import lock
 
 PATH_SEPARATOR = " > "
@@ -42,11 +44,16 @@ def items_named(database: Database, ids: Iterable[str]) -> dict[str, str]:
                OPTIONAL MATCH (:ItemAlias {id: id})-[:ALIAS_OF]->(other:Item)
                WITH id, coalesce(own.id, other.id) AS item WHERE item IS NOT NULL
                RETURN collect([id, item])"""
-    return {
-        id: item
-        for batch in batches(set(ids), BATCH_ROWS)
-        for id, item in database.read(query, ids=batch)[0][0]
-    }
+    options = {id: spellings(id) for id in ids}
+    asked = batches({each for spelled in options.values() for each in spelled}, BATCH_ROWS)
+    found = {id: item for batch in asked for id, item in database.read(query, ids=batch)[0][0]}
+    return {id: found[each] for id, spelled in options.items() for each in spelled[::-1] if each in found}
+
+
+def items_meant(database: Database, ids: Iterable[str]) -> dict[str, str]:
+    """The same for a write, where an unknown id is a new item's."""
+    new = {id: normalize("NFC", id) for id in ids}
+    return new | items_named(database, new)
 
 
 def store_items(database: Database, items: Sequence[ItemRow], progress: Progress = silent) -> None:

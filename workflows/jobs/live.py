@@ -11,6 +11,7 @@ from basics.errors import InputError, LimitError
 from concepts.reading.choice import chosen_reader
 from graph.queries import catalogue
 from graph.queries.catalogue import PATH_SEPARATOR, ItemRow
+from graph.queries.item_spellings import stored_item_ids
 from graph.queries.reviews import store_reviews
 from graph.review_rows import purchases_of, rows_of, with_mined
 from loaders.shops.posted import PostedItem, PostedPurchase, PostedReview, posted_purchases, posted_reviews
@@ -39,7 +40,7 @@ def post_reviews(workspace: Workspace, reviews: list[PostedReview]) -> ReviewRec
     if not reviews:
         return ReviewReceipt()
     database = workspace.writable_graph()
-    settled, owners = Conventions.read(workspace), catalogue.items_named(database, (r.item for r in reviews))
+    settled, owners = Conventions.read(workspace), catalogue.items_meant(database, (r.item for r in reviews))
     file = posted_reviews(reviews, owners, None if settled.scale == FIVE_STARS else settled.scale)
     rows = rows_of(file, settled.extend(file.scale, file.reviews["user"]))
     summary = MinerSummary.from_json(settled.miner_summary)
@@ -59,6 +60,8 @@ def post_reviews(workspace: Workspace, reviews: list[PostedReview]) -> ReviewRec
 
 def post_items(workspace: Workspace, items: list[PostedItem]) -> Receipt:
     database, rows, aliases, notes = workspace.writable_graph(), [], dict[str, str](), []
+    spelled = zip(items, stored_item_ids(database, (item.id for item in items)), strict=True)
+    items = [item.model_copy(update={"id": id}) for item, id in spelled]
     owners = catalogue.items_named(database, (id for item in items for id in (item.id, *item.aliases)))
     own_ids = {item.id for item in items} | {id for id, owner in owners.items() if id == owner}
     for item in items:
@@ -83,7 +86,7 @@ def post_purchases(workspace: Workspace, purchases: list[PostedPurchase]) -> Rec
     if not purchases:
         return Receipt(stored=0)
     database = workspace.writable_graph()
-    events = posted_purchases(purchases, catalogue.items_named(database, (each.item for each in purchases)))
+    events = posted_purchases(purchases, catalogue.items_meant(database, (each.item for each in purchases)))
     rows = purchases_of(events, Conventions.read(workspace).extend(None, events["user"]))
     deleted = catalogue.store_purchases(database, rows, received=int(time.time()))
     notes = [f"Left out {deleted:,} purchases from before their user was deleted."] if deleted else []

@@ -73,7 +73,7 @@ def _is_shared(ids: Column, found: Assignment) -> bool:
 
 
 def _part_item_from_review(found: Assignment) -> None:
-    """A bare title, name or author may be either's."""
+    """A bare title, name, author or id may be either's."""
     is_of_works, is_of_books = found.says(words.WORK), found.says(words.BOOK)
     for column in found.called("title", "name"):
         is_title, user = "title" in column.words, found.held.get("user", column)
@@ -93,6 +93,9 @@ def _part_item_from_review(found: Assignment) -> None:
         follows = found.is_the_items(column)
         has_works = follows and len(set(column.values)) > 1 and column.variety < 0.5
         if has_works or (is_of_books and follows is not False):
+            found.disown(column)
+    for column in found.called("id") if "user" in found.held else ():
+        if found.held.get("id") is column and _is_shared(column, found) and found.is_the_items(column):
             found.disown(column)
     if (summary := found.held.get("headline")) and summary.kind == "prose" and found.is_the_items(summary):
         found.disown(summary)

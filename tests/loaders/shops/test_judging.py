@@ -90,6 +90,7 @@ HEADERS = {
     "another trade": "kayak_id:I>item, order_id:K, country_name:L, Posted by:U>user, Your rating:R>rating",
     "a diary": "Recipe Id:I>item, Name:N>item_name, Author:W, My Rating:R>rating, Shop comment:P",
     "a verdict": "Garment ID:I>item, Collection Name:L, likes:C, Review:F>rating, Comment:T>text",
+    "two ids": "id:I, asin:N>item, user:U>user, text:T>text",
     "a name": "Name:N>item>item_name, Reviewer:U>user, Rating:R>rating, Date:D>time, Review:T>text",
     "a name alone": "Name:N>item>item_name, Wer:U, Rating:R>rating, Date:D>time, Review:T>text",
     "only replies": "item:I>item, rating:R>rating, seller_reply:P, product_description:B, scraped_at:D",
