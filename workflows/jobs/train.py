@@ -16,6 +16,7 @@ from explain.scorer import Scorer
 from graph.queries.dataset import read_dataset
 from model.config import ModelConfig, load_config
 from ranking.products.fitting import fit_ranking
+from workflows.jobs.erasure import finish_erasing
 from workflows.jobs.snapshots import write_snapshots
 from workflows.jobs.training_data import TrainingData, concept_vectors
 from workflows.jobs.tree import current_tree, rebuild_tree
@@ -78,7 +79,9 @@ def train(workspace: Workspace, options: TrainOptions, progress: Progress = sile
         )
         model = ActiveModel.open(workspace.models_folder, name)
         write_snapshots(workspace, model, data.corpus, progress)
-        return activate(workspace, model)
+        summary = activate(workspace, model)
+    finish_erasing(workspace)  # of users who were deleted meanwhile
+    return summary
 
 
 def _read(
