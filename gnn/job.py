@@ -1,6 +1,6 @@
 """What every variant's training starts from, and what it hands back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +17,7 @@ from model.config import ModelConfig
 class Job:
     corpus: Corpus  # on the model's scale
     validation: np.ndarray  # a mask over its reviews
+    rated: np.ndarray  # likewise. The others teach by their mentions alone
     refit: bool  # whether the finished model may know the validation reviews
     known: Corpus  # the reviews that it may know
     tree: ConceptTree
@@ -27,6 +28,13 @@ class Job:
     generator: np.random.Generator
     device: torch.device
     progress: Progress
+
+    def of_rated(self) -> "Job":
+        if self.rated.all():
+            return self
+        corpus, validation = self.corpus.select(self.rated), self.validation[self.rated]
+        known = corpus if self.refit else corpus.select(~validation)
+        return replace(self, corpus=corpus, validation=validation, rated=self.rated[self.rated], known=known)
 
 
 class Trained(NamedTuple):

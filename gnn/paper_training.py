@@ -5,7 +5,6 @@ import math
 import numpy as np
 import torch
 
-from concepts.records import Corpus
 from gnn.batches import BatchOf, in_parts, prepared
 from gnn.descent import Schedule, descend
 from gnn.job import Job, Trained, as_arrays
@@ -26,13 +25,14 @@ def train_on_ids(job: Job) -> Trained:
     return refitted._replace(predicted=trained.predicted)
 
 
-def network_and_batches(job: Job, given: Corpus) -> tuple[PaperNetwork, BatchOf]:
-    """The batches are of the job's reviews, and know only those that are `given`."""
+def network_and_batches(job: Job, held_out: np.ndarray) -> tuple[PaperNetwork, BatchOf]:
+    """The batches are of the job's reviews, and know none that is held out."""
     corpus, concepts = job.corpus, job.tree.root
+    said, given = corpus.select(~held_out), corpus.select(~held_out & job.rated)
     user_reviews = np.bincount(given.user, minlength=given.user_count)
     item_reviews = np.bincount(given.item, minlength=given.item_count)
-    interest = observed_values(given.user_records().tallies, concepts, of_items=False)
-    quality = observed_values(given.item_records().tallies, concepts, of_items=True)
+    interest = observed_values(said.user_records().tallies, concepts, of_items=False)
+    quality = observed_values(said.item_records().tallies, concepts, of_items=True)
 
     def batch_of(chosen: np.ndarray) -> PaperBatch:
         users, items = (
@@ -54,8 +54,9 @@ def network_and_batches(job: Job, given: Corpus) -> tuple[PaperNetwork, BatchOf]
 
 
 def _train(job: Job, held_out: np.ndarray, epochs: int, stage: str) -> Trained:
-    config, training, validation = job.config, np.flatnonzero(~held_out), np.flatnonzero(held_out)
-    network, batch_of = network_and_batches(job, job.corpus.select(~held_out))
+    config = job.config
+    training, validation = np.flatnonzero(~held_out & job.rated), np.flatnonzero(held_out & job.rated)
+    network, batch_of = network_and_batches(job, held_out)
     # A small corpus still needs several steps an epoch to move the embeddings.
     size = max(min(config.batch_size, math.ceil(len(training) / 8)), len(training) // MOST_STEPS)
     size = min(size, MOST_CELLS // len(job.tree) + 1)

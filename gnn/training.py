@@ -45,25 +45,28 @@ def fit(
     device: str = "auto",
     progress: Progress = silent,
     validation: np.ndarray | None = None,
+    rated: np.ndarray | None = None,
     text_vectors: np.ndarray | None = None,
 ) -> Fitted:
     """Train a variant. Under torchrun, call it in every process with the same arguments.
 
     `validation` masks the reviews that only decide when to stop; the model learns nothing else from them.
     Without it a random share is held out for that, and the finished model knows every review.
+    `rated` masks the reviews whose ratings are real. Of the others, only the mentions are learned from.
     `text_vectors` has a row for the name of each concept. `default` also trains without them.
     """
     chosen = choose_device(device)
     seed %= 2**63
     with process_group(chosen), seeded(seed):
-        job = prepare_job(corpus, tree, config, validation, np.random.default_rng(seed), chosen, progress)
+        generator = np.random.default_rng(seed)
+        job = prepare_job(corpus, tree, config, validation, generator, chosen, progress, rated)
         trained = train_on_counts(job, catalogue, text_vectors) if config.reads_counts else train_on_ids(job)
-    return package(job, trained, corpus.scale)
+    return package(job.of_rated(), trained, corpus.scale)
 
 
 def train_on_counts(job: Job, catalogue: Catalogue, text_vectors: np.ndarray | None) -> Trained:
     content = item_content(catalogue)
-    ratings = train_ratings(job, content)
+    ratings = train_ratings(job.of_rated(), content)
     arrays, epochs = train_topics(job, content, text_vectors)
     return Trained(ratings.arrays | arrays, ratings.predicted, epochs)
 
@@ -76,16 +79,20 @@ def prepare_job(
     generator: np.random.Generator,
     device: torch.device,
     progress: Progress,
+    rated: np.ndarray | None = None,
 ) -> Job:
     corpus = replace(
         corpus, rating=to_model_scale(corpus.rating, corpus.scale).astype(np.float32), scale=(1.0, TOP_RATING)
     )
     count, refit = len(corpus.user), validation is None
+    rated = np.ones(count, bool) if rated is None else rated
     known = corpus if validation is None else corpus.select(~validation)
     if not len(known.user):
         raise NotReadyError("There are no reviews to train on. Load some first.")
     if validation is None:
-        held_out = min(count // max(config.folds, 5), MOST_HELD_OUT) if count >= FEWEST_TO_VALIDATE else 0
+        held_out = (
+            min(count // max(config.folds, 5), MOST_HELD_OUT) if rated.sum() >= FEWEST_TO_VALIDATE else 0
+        )
         validation = generator.permutation(count) < held_out
     progress("Embedding concepts", 0, None)
     sample = known.select(generator.permutation(len(known.user)) < MOST_SAMPLED)
@@ -95,11 +102,12 @@ def prepare_job(
     return Job(
         corpus=corpus,
         validation=validation,
+        rated=rated,
         refit=refit,
         known=known,
         tree=tree,
         config=config,
-        shrinks=tune_shrinks(corpus, validation),
+        shrinks=tune_shrinks(corpus if rated.all() else corpus.select(rated), validation[rated]),
         praise_rate=praise_rates(sample, tree),
         embeddings=embeddings,
         generator=generator,

@@ -47,7 +47,7 @@ def network_of(kind):
     config = load_config("paper" if kind == "paper" else "default")
     job = prepare_job(data.corpus, TREE, config, None, np.random.default_rng(0), CPU, silent)
     if kind == "paper":
-        return network_and_batches(job, job.corpus)
+        return network_and_batches(job, np.zeros_like(job.validation))
     if kind == "ratings":
         statistics, rating = torch.randn(len(job.corpus.user), 5), job.corpus.rating
         head = RatingHead(statistics, torch.tensor(rating), 4)

@@ -45,7 +45,7 @@ def case():
     corpus = Corpus(3, 2, (1, 5), user, item, rating, np.zeros(5, np.int64), *np.array(said, np.int32).T)
     torch.manual_seed(0)
     job = prepare_job(corpus, TREE, CONFIG, None, np.random.default_rng(0), CPU, silent)
-    network, batch_of = network_and_batches(job, job.corpus)
+    network, batch_of = network_and_batches(job, np.zeros_like(job.validation))
     for parameter in network.parameters():
         torch.nn.init.normal_(parameter, std=0.3)
     return job, network, batch_of

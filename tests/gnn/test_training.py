@@ -72,6 +72,26 @@ def test_thin_data_gives_a_finite_model(variant, case):
     assert (fitted.scores["rmse"] is None) == (case == "five reviews")
 
 
+@pytest.mark.parametrize("variant", ["default", "paper"])
+def test_unrated_reviews_teach_by_their_mentions_and_not_by_what_stands_in_for_a_rating(variant):
+    data, config = sample_data(), load_config(variant).model_copy(update={"epochs": 1, "epoch_steps": 3})
+    corpus = data.corpus.select(np.arange(len(data.corpus.user)) < 700)
+    rated = np.arange(700) % 3 == 0
+    said = rated[corpus.mention_review]
+    first, other_stand_ins, without_mentions = (
+        fit(replace(corpus, **changed), TREE, data.catalogue, config, device="cpu", rated=rated)
+        for changed in (
+            {},
+            {"rating": np.where(rated, corpus.rating, 1)},
+            {name: array[said] for name, array in vars(corpus).items() if "mention" in name},
+        )
+    )
+    assert first.scores == other_stand_ins.scores and first.scores["rmse"]
+    assert all(np.array_equal(array, other_stand_ins.arrays[name]) for name, array in first.arrays.items())
+    learned = "topics.user.gates" if variant == "default" else "user.projection"
+    assert not np.array_equal(first.arrays[learned], without_mentions.arrays[learned])
+
+
 @pytest.mark.slow
 def test_two_processes_reach_the_loss_of_one_with_neither_neo4j_nor_scikit_learn(tmp_path):
     script = tmp_path / "fit.py"

@@ -51,7 +51,9 @@ def test_thumbs_are_no_stars_and_unrated_reviews_do_not_move_the_mean(workspace,
     thumbs = ["yes", "no", "", "", "no", "yes", "yes", "yes"]
     rows = [(*row, thumb) for row, thumb in zip(ROWS, thumbs, strict=True)]
     cli("load", write(table("item,text,recommended", rows))).check()
-    assert cli("train", "--json").object["reviews"] == 6
+    assert cli("train", "--json").object["reviews"] == 8
+    praised = "MATCH (:Item {id: 'cafe'})-[it:PERFORMS_ON]->(:Concept {id: 'coffee'}) RETURN it.praised"
+    assert workspace.graph.read(praised)[0][0] == 4  # two of them in reviews without a thumb
     assert re.match(r"cafe: \d+% chance of a thumb up\n", cli("explain", "--item", "cafe").stdout)
     report = api.get("/v1/reports/item?item=cafe").json()
     assert (report["reviews"], report["rated"], report["mean_rating"]) == (4, 2, 0.5)

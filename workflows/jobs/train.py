@@ -70,6 +70,7 @@ def train(workspace: Workspace, options: TrainOptions, progress: Progress = sile
                 seed=options.seed,
                 device=str(device),
                 progress=progress,
+                rated=data.has_rating,
                 text_vectors=vectors,
             )
         if not is_first:

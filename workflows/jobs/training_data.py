@@ -33,12 +33,13 @@ class TrainingData:
     texts: list[str]  # one for each review of the corpus
     rows: np.ndarray  # each review's row in the data set
     rated: bool = True  # if not, the corpus's ratings stand in for missing ones, and predict nothing
+    has_rating: np.ndarray | None = None  # a mask over the corpus, if `rated`. The rest have stand-ins too
 
     @classmethod
     def of(cls, dataset: Dataset, tree: ConceptTree, scale: tuple[float, float]) -> Self:
         """Everything is put in the order of the ids, so the order of the rows leaves no trace."""
-        rated = bool(dataset.reviews["rating"].notna().mean() >= LEAST_RATED_SHARE)
-        dataset = dataset.rated() if rated else _with_tones(dataset, scale)
+        has_rating, dataset = dataset.reviews["rating"].notna().to_numpy(), _with_tones(dataset, scale)
+        rated = bool(has_rating.mean() >= LEAST_RATED_SHARE)
         reviews, bought, mentions = dataset.reviews, dataset.purchases, dataset.mentions
         users = pd.Index(sorted({*reviews["user"].unique(), *bought["user"].unique()}))
         listed = dataset.items.sort_values("id")
@@ -78,6 +79,7 @@ class TrainingData:
             texts=reviews["text"].iloc[rows].tolist(),
             rows=rows,
             rated=rated,
+            has_rating=has_rating[rows] if rated else None,
         )
 
 
