@@ -13,13 +13,12 @@ from fastapi.security import HTTPBearer
 from fastapi_offline import FastAPIOffline
 
 from api.access import Access
-from api.bookmarks import BOOKMARKS_HEADER, Bookmarks
 from api.errors import HANDLERS, ErrorBody
 from api.gate import Gate, check_right
+from api.headers import BOOKMARKS_HEADER, WARNINGS_HEADER, GraphHeaders
 from api.observation import Observer
 from api.parameters import refuse_unknown
 from api.routes import health
-from api.routes.explanations import WARNINGS_HEADER
 from api.routes.page import add_page
 from api.widget import routes as widget
 from workflows.answers.readiness import warm_up
@@ -73,7 +72,7 @@ def create_app(workspace: Workspace | None = None, access: Access | None = None)
     app.include_router(health.router)
     app.include_router(widget.router)
     add_page(app)
-    app.add_middleware(Bookmarks, workspace=workspace)
+    app.add_middleware(GraphHeaders, workspace=workspace)
     app.add_middleware(Gate, access=access)
     if access.origins:
         app.add_middleware(

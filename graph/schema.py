@@ -8,6 +8,7 @@ from graph.connection import Database
 from graph.migrations import STEPS
 
 VERSION = 3
+LOADING = "loading "  # how the key of an unfinished load's state begins
 
 KEYS: dict[LiteralString, LiteralString] = {
     "Whytree": "id",
@@ -31,6 +32,8 @@ KEYS: dict[LiteralString, LiteralString] = {
 class Marker(NamedTuple):
     version: int
     migrations: Sequence[str]  # the steps that have ended, or that the graph never needed
+    unfinished: str | None = None  # the restore or reset that has left half a graph, as a command
+    loads: Sequence[str] = ()  # likewise, the loads that have begun and not ended
 
     @property
     def is_current(self) -> bool:
@@ -40,7 +43,10 @@ class Marker(NamedTuple):
 def read_marker(database: Database) -> Marker | None:
     """Refuses a graph in a newer format."""
     found = database.read(
-        "MATCH (it:Whytree) RETURN coalesce(it.schema_version, 1), coalesce(it.migrations, [])"
+        """MATCH (it:Whytree)
+           RETURN coalesce(it.schema_version, 1), coalesce(it.migrations, []), it.unfinished,
+             COLLECT { MATCH (load:WhytreeState) WHERE load.id STARTS WITH $loading RETURN load.value }""",
+        loading=LOADING,
     )
     marker = Marker(*found[0]) if found else None
     if marker and marker.version > VERSION:
@@ -70,6 +76,14 @@ def mark(database: Database, migrations: Sequence[str] = STEPS) -> None:
         version=VERSION,
         done=list(migrations),
     )
+
+
+def mark_unfinished(database: Database, command: str | None) -> None:
+    database.write("MATCH (it:Whytree) SET it.unfinished = $command", command=command)
+
+
+def forget_loads(database: Database) -> None:
+    database.write("MATCH (load:WhytreeState) WHERE load.id STARTS WITH $it DELETE load", it=LOADING)
 
 
 def is_empty(database: Database) -> bool:

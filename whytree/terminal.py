@@ -91,4 +91,10 @@ def open_workspace() -> "Iterator[Workspace]":
     from workflows.workspace.workspace import Workspace
 
     with closing(Workspace(Settings.from_environment(), _ProgressLog())) as workspace:
-        yield workspace
+        try:
+            yield workspace
+            if workspace.warnings:
+                workspace.check()  # this command may have finished the load
+        finally:
+            for warning in workspace.warnings:
+                note(f"Warning: {warning}")

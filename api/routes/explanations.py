@@ -8,6 +8,7 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ConfigDict, Field
 
 from api.dependencies import READS, CurrentWorkspace, OptionalQueryId, QueryId, StatedInterests, StatedWishes
+from api.headers import WARNINGS_HEADER
 from basics import limits
 from explain.shapes import Explanation
 from explain.utility import SPECIFICITY
@@ -17,8 +18,6 @@ from workflows.answers.records import parse_interests, without_unknown_items
 from workflows.answers.shop_wording import read_wording, store_wording
 
 router = APIRouter()
-
-WARNINGS_HEADER = "Whytree-Warnings"
 HOW_SPECIFIC = "0 favours what is most often praised; more favours rarer concepts, which say more."
 
 

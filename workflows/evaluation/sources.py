@@ -54,6 +54,7 @@ class Source:
 
 
 def workspace_source(workspace: Workspace, split: Split, progress: Progress) -> Source:
+    workspace.require_whole()
     database = workspace.graph
     dataset = read_dataset(database, progress).rated()
     if len(dataset.reviews) < FEWEST_REVIEWS:

@@ -1,5 +1,6 @@
 """`load`: files into the graph, and the tree brought up to date."""
 
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 
@@ -81,7 +82,7 @@ class Preview(FileReport):
 
 
 def load(workspace: Workspace, request: LoadRequest, progress: Progress = silent) -> LoadReport:
-    with workspace.exclusive():
+    with workspace.exclusive(), ExitStack() as writing:
         progress("Checking the input", 0, None)
         inputs = read_inputs(request, partial(items_named, workspace.graph))
         database = workspace.writable_graph()
@@ -89,6 +90,8 @@ def load(workspace: Workspace, request: LoadRequest, progress: Progress = silent
         key = settled.extend(inputs.reviews and inputs.reviews.scale, inputs.users(), request.hash_users)
         planned, withdrawn, absent = plan_load(database, _rows(database, inputs.reviews, key))
         removed = withdrawn + absent * request.prune
+        files = request.reviews, request.aspects, request.items, request.events, request.taxonomy
+        writing.enter_context(workspace.loading("load", next(filter(None, files), None)))
         remove_reviews(database, removed)
 
         loader = ReviewLoader(database, workspace.readings_folder, request.reader, progress)

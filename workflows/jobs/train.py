@@ -88,6 +88,7 @@ def train(workspace: Workspace, options: TrainOptions, progress: Progress = sile
 def _read(
     workspace: Workspace, config: ModelConfig, progress: Progress
 ) -> tuple[ConceptTree, TrainingData, np.ndarray | None]:
+    workspace.require_whole()
     dataset = read_dataset(workspace.graph, progress)
     if dataset.reviews.empty:
         raise NotReadyError("There are no reviews to train on. Run `whytree load REVIEWS` first.")

@@ -57,8 +57,8 @@ def load_pages(workspace: Workspace, path: Path, progress: Progress = silent) ->
             )
         spool.seek(0)
         spooled = (Redirect(*row) if len(row) == 2 else Article(*row) for row in map(json.loads, spool))
-        with workspace.exclusive():
-            database = workspace.writable_graph()
+        with workspace.exclusive(), workspace.loading("load-pages", path):
+            database = workspace.graph
             done = new = changed = 0
             for batch in pages.in_batches(spooled):
                 added, replaced = pages.write_entries(database, batch, None)

@@ -1,12 +1,13 @@
 """`backup` and `restore`."""
 
+import shlex
 from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
 from basics.errors import InputError
 from basics.progress import Progress, silent
-from graph import schema, state, transfer
+from graph import schema, state, transfer, user_key
 from graph.connection import write_ahead
 from graph.transfer import Node
 from workflows.jobs.erasure import finish_erasing
@@ -23,7 +24,6 @@ from workflows.workspace.model_folder import SUFFIX, model_path, read_model, wri
 from workflows.workspace.upgrade import upgrade
 from workflows.workspace.workspace import Workspace
 
-UNFINISHED = "unfinished_restore"
 BATCH_WEIGHT = 10_000  # nodes and links
 CHARACTERS_IN_A_UNIT = 200
 
@@ -32,8 +32,9 @@ def backup(workspace: Workspace, path: Path, progress: Progress = silent) -> Bac
     """Waits for loads and trainings. The API goes on serving, and taking reviews."""
     if path.exists():
         raise InputError(f"{path} exists already. Give the backup a new name.")
-    schema.refuse_foreign(workspace.graph)
+    schema.refuse_foreign(workspace.connection)
     with workspace.exclusive():
+        workspace.check()
         finish_erasing(workspace)
         if (active := state.active_model(workspace.graph)) is not None:
             read_model(model_path(workspace.models_folder, active))
@@ -47,8 +48,10 @@ def restore(workspace: Workspace, path: Path, progress: Progress = silent) -> Ma
     """Into an empty workspace, or over a restore that was cut short."""
     progress("Checking the backup", 0, None)
     with open_backup(path) as saved, workspace.exclusive():
-        database, manifest = workspace.writable_graph(), saved.manifest
-        if not schema.is_empty(database) and not state.read_state(database, UNFINISHED):
+        database, manifest = workspace.connection, saved.manifest
+        if (marker := workspace.marker()) is None:
+            schema.mark(database)
+        elif not marker.unfinished and not schema.is_empty(database):
             raise InputError(
                 "This workspace is not empty, so nothing was changed. Set WHYTREE_WORKSPACE to a new folder, "
                 "or run `whytree reset` first."
@@ -58,11 +61,11 @@ def restore(workspace: Workspace, path: Path, progress: Progress = silent) -> Ma
             write_whole(target, saved.archive.read(MODELS + name))
         if manifest.active_model:
             read_model(model_path(workspace.models_folder, manifest.active_model))
+        schema.mark_unfinished(database, f"restore {shlex.quote(str(path.absolute()))}")
         schema.clear(database)
-        state.write_state(database, UNFINISHED, "yes")
         workspace.hash_key_file.unlink(missing_ok=True)
         if HASH_KEY in saved.archive.namelist():
-            conventions.store_hash_key(workspace, saved.archive.read(HASH_KEY))
+            user_key.store_key(database, workspace.hash_key_file, saved.archive.read(HASH_KEY))
         for stage, create in (("nodes", transfer.create_nodes), ("links", transfer.create_links)):
             batches = _batches(saved.nodes(), progress, f"Restoring {stage}", manifest.nodes)
             write_ahead(partial(create, database), batches)
@@ -70,8 +73,9 @@ def restore(workspace: Workspace, path: Path, progress: Progress = silent) -> Ma
         if manifest.active_model:
             state.activate_model(database, manifest.active_model)
         schema.mark(database, manifest.migrations)
-        state.drop_state(database, UNFINISHED)
         upgrade(workspace, progress)
+        schema.mark_unfinished(database, None)
+        workspace.check()
     return manifest
 
 

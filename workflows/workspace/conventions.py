@@ -65,10 +65,6 @@ def hash_key_for_writing(workspace: Workspace) -> bytes | None:
     return user_key.checked_key(workspace.hash_key_file, read_state(workspace.graph, user_key.FINGERPRINT))
 
 
-def store_hash_key(workspace: Workspace, key: bytes) -> None:
-    user_key.store_key(workspace.graph, workspace.hash_key_file, key)
-
-
 def stored_user_ids(workspace: Workspace, ids: list[str]) -> list[str]:
     """The ids under which the graph has these users. A caller may give the shop's id or its hash."""
     key = user_key.read_key(workspace.hash_key_file)

@@ -67,10 +67,12 @@ def reset(workspace: Workspace) -> None:
     schema.refuse_foreign(graph)
     with workspace.exclusive():
         marker = schema.read_marker(graph)
+        schema.mark_unfinished(graph, "reset")
         schema.clear(graph)
         if not (marker and marker.is_current):
             schema.mark(graph)
         delete_files(workspace)
+        schema.mark_unfinished(graph, None)
 
 
 def delete_files(workspace: Workspace) -> None:

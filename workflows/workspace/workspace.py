@@ -1,9 +1,13 @@
 """One body of data: its graph, its models and the folder that holds them."""
 
+import math
+import shlex
 import threading
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import neo4j
@@ -19,6 +23,8 @@ from workflows.workspace.settings import Settings
 if TYPE_CHECKING:
     from evidence.cache import EvidenceCache
     from workflows.workspace.active_model import ActiveModel
+
+CHECK_SECONDS = 1  # a server notices within this time that a job has left the graph unfinished
 
 
 class Workspace:
@@ -37,7 +43,9 @@ class Workspace:
         self._progress = progress
         self._serving = serving
         self._graph: Database | None = None
-        self._is_checked = False
+        self._checked_until = 0.0
+        self.warnings: list[str] = []
+        """One for each load that was cut short, as of the last `check`."""
         self._trained: ActiveModel | None = None
         self._answering: tuple[str, ActiveModel] | None = None
         self._opening = threading.RLock()
@@ -53,9 +61,10 @@ class Workspace:
 
     @property
     def graph(self) -> Database:
-        """In today's format."""
-        if not self._is_checked:  # outside the lock, where callers would wait for a silent server in turn
-            self._check()
+        """Whole, and in today's format."""
+        # Outside the lock, where callers would wait for a silent server in turn.
+        if time.monotonic() > self._checked_until:
+            self.check()
         return self.connection
 
     @cached_property
@@ -66,17 +75,60 @@ class Workspace:
 
     def writable_graph(self) -> Database:
         """Marks an empty database as whytree's, and refuses someone else's."""
-        if self._check() is None:
+        if self.check() is None:
             schema.mark(self.connection)
         return self.connection
 
-    def _check(self) -> schema.Marker | None:
-        if (marker := schema.read_marker(self.connection)) and not marker.is_current:
-            from workflows.workspace.upgrade import upgrade
+    def marker(self) -> schema.Marker | None:
+        """An older graph is upgraded first."""
+        if (marker := schema.read_marker(self.connection)) is None or marker.is_current:
+            return marker
+        from workflows.workspace.upgrade import upgrade
 
-            upgrade(self, self._progress)
-        self._is_checked = True
+        upgrade(self, self._progress)
+        return schema.read_marker(self.connection)
+
+    def check(self) -> schema.Marker | None:
+        """Refuse the half graph that a restore or a reset leaves until it ends."""
+        if (marker := self.marker()) and marker.unfinished:
+            saved = "".join(
+                f" What it held before its upgrade is in {it}." for it in self.backups_folder.glob("*.zip")
+            )
+            raise NotReadyError(
+                f"A {marker.unfinished.split()[0]} has not finished, so the graph is incomplete. Unless it "
+                f"is still running, run `whytree {marker.unfinished}`, which begins it anew.{saved}"
+            )
+        self.warnings = [
+            f"A load did not finish, so only a part of it is stored. Run `whytree {command}` again, with the "
+            "same options. `whytree db keep-partial` keeps that part as it is instead."
+            for command in (marker.loads if marker and marker.loads and self._is_free() else ())
+        ]
+        self._checked_until = time.monotonic() + CHECK_SECONDS if self._serving else math.inf
         return marker
+
+    def require_whole(self) -> None:
+        """For a job that would build on a part of a load as if it were all."""
+        self.check()
+        if warnings := self.warnings:
+            self.warnings = []  # the error says it
+            raise NotReadyError(" ".join(warnings))
+
+    @contextmanager
+    def loading(self, command: str, file: Path | None) -> Iterator[None]:
+        """Around a load's writes. It is unfinished until a file with that name gets through them."""
+        key = f"{schema.LOADING}{command} {file.name if file else ''}"
+        state.write_state(
+            self.writable_graph(), key, f"{command} {shlex.quote(str(file.absolute()))}" if file else command
+        )
+        yield
+        state.drop_state(self.graph, key)
+
+    def _is_free(self) -> bool:
+        """Whether no other process or thread has a job running."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with suppress(Timeout), self._job.acquire(blocking=False):
+            return True
+        return False
 
     @contextmanager
     def exclusive(self, patience: float = -1) -> Iterator[None]:
@@ -102,6 +154,7 @@ class Workspace:
     def model_named(self, name: str | None) -> "ActiveModel":
         """For a caller whose own query has already read `state.ANSWERING`."""
         if name is None:
+            self.check()
             steps = "`whytree load REVIEWS`, then " if schema.is_empty(self.graph) else ""
             raise NotReadyError(f"There is no trained model yet. Run {steps}`whytree train`.")
         if (answering := self._answering) is not None and answering[0] == name:
@@ -132,7 +185,7 @@ class Workspace:
     def close(self) -> None:
         if self._graph is not None:
             self._graph.close()
-            self._graph, self._is_checked = None, False
+            self._graph, self._checked_until = None, 0.0
 
     def _connect(self) -> Database:
         if outside := self.settings.outside:

@@ -1,4 +1,4 @@
-"""`db start`, `db stop`, `db status` and `reset`."""
+"""`db` and `reset`."""
 
 from typing import Annotated
 
@@ -48,6 +48,16 @@ def status(as_json: JsonFlag = False) -> None:
         say(f"Neo4j at {found.bolt_uri} does not answer. `whytree doctor` says why.")
     else:
         say("Neo4j is not running. Any command that needs it starts it, as does `whytree db start`.")
+
+
+@db.command("keep-partial")
+def keep_partial() -> None:
+    """Keep what unfinished loads have stored, in place of running them again."""
+    from graph.schema import forget_loads
+
+    with open_workspace() as workspace, workspace.exclusive():
+        forget_loads(workspace.writable_graph())
+    say("What is stored now counts as whole. Run `whytree train`.")
 
 
 @app.command()
