@@ -56,14 +56,18 @@ def from_json(text):
     return json.loads(text, object_hook=lambda it: bytes.fromhex(it["bytes"]) if [*it] == ["bytes"] else it)
 
 
-def put_back(run, graph):
-    """Leave the database with these constraints, indexes, nodes and links, and no others."""
-    run("MATCH (node) DETACH DELETE node")
+def put_back_definitions(run, graph):
+    """These constraints and indexes, and no others. It is slow, since Neo4j then plans every query anew."""
     present = _definitions(run)
     for kind, name, _ in (each for each in present if each not in graph["definitions"]):
         run(f"DROP {kind} `{name}`")
     for *_, statement in (each for each in graph["definitions"] if each not in present):
         run(statement)
+
+
+def put_back(run, graph):
+    """Leave the database with these nodes and links, and no others."""
+    run("MATCH (node) DETACH DELETE node")
     made = run(
         """UNWIND range(0, size($nodes) - 1) AS place
            CREATE (node:$($nodes[place][0])) SET node = $nodes[place][1] RETURN place, elementId(node)""",

@@ -31,9 +31,11 @@ both_ways = pytest.mark.parametrize("way", ["as it lies", "from its backup"])
 def install(workspace, run):
     """Put a recorded workspace in the shared one's place, and return the facts of its graph."""
 
-    def install(release, name="shop", way="as it lies"):
+    def install(release, name="shop", way="as it lies", with_constraints=False):
         folder = HERE / release / name
         graph = raw_graph.from_json((folder / "graph.json").read_text())
+        if with_constraints:
+            raw_graph.put_back_definitions(run, graph)
         if way == "as it lies":
             raw_graph.put_back(run, graph)
             shutil.copytree(folder / "files", workspace.folder, dirs_exist_ok=True)
@@ -150,16 +152,6 @@ def test_deletions_and_corrections_still_hold(install, run, name):
         assert ["coffee"] in said()
 
 
-def test_a_graph_of_format_1_gains_what_deletions_and_aliases_need(install, run, client):
-    install("862afb0")
-    assert client.delete("/v1/users?user=ann").json()["reviews"] == 3
-    assert ["Deletion"] in run("SHOW CONSTRAINTS YIELD labelsOrTypes RETURN labelsOrTypes[0]")
-    # The release kept no variant ids, so they come with the next load of the file.
-    assert one(tour.LOAD)["skipped"] == {"deleted from this workspace": 3}
-    client.post("/v1/purchases", json=[{"user": "ida", "item": "grill-terrace"}]).raise_for_status()
-    assert run("MATCH (:User {id: 'ida'})-[:BOUGHT]->(item) RETURN item.id") == [["grill"]]
-
-
 def test_mentions_get_what_their_words_tell_and_no_confidence(workspace, run):
     run(
         """CREATE (review:Review {text: '🌧 This tuner and these strings, with the case: too loud'})
@@ -218,3 +210,13 @@ def test_hashed_users_are_still_found_by_the_shops_ids(install, run, client, rel
     assert only("unchanged new replaced", [one(tour.LOAD)]) == [[19, 0, 0]]
     assert stored - raw_graph.facts(raw_graph.dump(run)) == set()
     assert client.delete("/v1/users?user=ann").json()["reviews"] == 3
+
+
+def test_a_graph_of_format_1_gains_what_deletions_and_aliases_need(install, run, client):
+    install("862afb0", with_constraints=True)
+    assert client.delete("/v1/users?user=ann").json()["reviews"] == 3
+    assert ["Deletion"] in run("SHOW CONSTRAINTS YIELD labelsOrTypes RETURN labelsOrTypes[0]")
+    # The release kept no variant ids, so they come with the next load of the file.
+    assert one(tour.LOAD)["skipped"] == {"deleted from this workspace": 3}
+    client.post("/v1/purchases", json=[{"user": "ida", "item": "grill-terrace"}]).raise_for_status()
+    assert run("MATCH (:User {id: 'ida'})-[:BOUGHT]->(item) RETURN item.id") == [["grill"]]

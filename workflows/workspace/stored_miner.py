@@ -29,12 +29,12 @@ class MinerSummary:
     features: Features = "default"
     known_terms: str = ""  # a fingerprint
     reader: ReaderName = "careful"
-    reader_version: str = ""  # none for a miner of word lists, which came before the readers
+    reader_version: str = ""
     stands_in: bool = False  # nobody asked for this reader: the careful one could not be had
 
     @property
     def is_outdated(self) -> bool:
-        """Whether its reviews were read by word lists, or by other weights than those installed."""
+        """Whether its reviews were read by anything but the installed weights."""
         return self.stamp != GENERAL and self.reader_version != reader_named(self.reader).version
 
     def stamp_of(self, reader: ReaderName) -> str:
