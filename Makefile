@@ -4,6 +4,7 @@ UV_VERSION := 0.13.15
 UV := .venv/uv-$(UV_VERSION)
 INSTALL := $(BIN)/uv pip install --system-certs --compile-bytecode --python $(BIN)/python
 LOWEST := $(BIN)/uv pip install --system-certs --compile-bytecode --python .venv/lowest
+FOR_TESTS := train,baselines,dev
 WORKERS ?= 2
 # Each worker has a core to itself, so a library's threads would only wait for one another.
 # The tests start many commands, each of which would compile the source again if it could keep no bytecode.
@@ -11,12 +12,16 @@ PYTEST := PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 $(BIN)/pytest -n $(WORKERS)
 TESTS ?= --ignore tests/browser
 AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)
 
-.PHONY: demo test quick lowest lint wheel-check chromium
+# PyPI's PyTorch for Linux brings 4 GB of CUDA. PyTorch's own index has a build for each GPU, and a small one for none.
+install_for_this_machine = $(INSTALL) --torch-backend auto $(1) || { \
+	echo "Trying again without PyTorch's own index. On Linux that brings CUDA too."; $(INSTALL) $(1); }
+
+.PHONY: demo test quick lowest lint wheel-check chromium nginx
 
 demo: .venv/for-demo
 	$(BIN)/whytree demo
 
-test: .venv/for-tests chromium
+test: .venv/for-tests chromium nginx
 	$(PYTEST)
 
 quick: .venv/for-tests
@@ -48,15 +53,24 @@ chromium: .venv/for-tests
 	then $(AS_ROOT) apt-get update -q && $(AS_ROOT) apt-get install -qy chromium-headless-shell; \
 	else $(BIN)/playwright install --with-deps --only-shell chromium; fi
 
+# Debian's package is only unpacked, since installing it would start a web server.
+nginx: $(UV)
+	@PATH="$$PATH:$(BIN):/usr/sbin"; command -v nginx >/dev/null || \
+	if grep -qsx ID=debian /etc/os-release; \
+	then $(AS_ROOT) apt-get update -q && cd .venv && apt-get download -q nginx && \
+		dpkg-deb --fsys-tarfile nginx_*.deb | tar -x -C bin --strip-components 3 ./usr/sbin/nginx && rm nginx_*.deb; \
+	else echo "The tests need nginx. Install it with your system's package manager." >&2; exit 1; fi
+
 $(UV):
+	@$(PYTHON) .ci/check-python
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet uv==$(UV_VERSION)
 	touch $@
 
 .venv/for-demo: pyproject.toml | $(UV)
-	$(INSTALL) -e '.[train]'
+	$(call install_for_this_machine,-e '.[train]')
 	touch $@
 
 .venv/for-tests: pyproject.toml | $(UV)
-	$(INSTALL) -e '.[train,baselines,dev]'
+	$(call install_for_this_machine,-e '.[$(FOR_TESTS)]')
 	touch $@

@@ -1,6 +1,8 @@
 # Neo4j and the API. docs/operations.md has the steps.
 
 x-whytree: &whytree
+  # The API trains too, for the page's "Load and train".
+  build: { context: ., args: [PIP_INDEX_URL] }
   depends_on:
     neo4j: { condition: service_healthy }
   environment:
@@ -22,11 +24,6 @@ x-whytree: &whytree
     - workspace:/workspace
     - cache:/home/whytree/.cache
     - ./data:/data:ro
-
-x-job: &job
-  <<: *whytree
-  build: { context: ., args: { EXTRAS: "[train]", PIP_INDEX_URL: null } }
-  command: [train]
 
 services:
   # Neo4j's image would restart for ever on a password that it cannot take, and may print it in its log.
@@ -60,7 +57,6 @@ services:
 
   api:
     <<: *whytree
-    build: { context: ., args: [PIP_INDEX_URL] }
     restart: unless-stopped
     command: [serve, --host, 0.0.0.0, --workers, "2"]
     ports: ["127.0.0.1:8000:8000"]
@@ -72,11 +68,13 @@ services:
       start_period: 3m
 
   job:
-    <<: *job
+    <<: *whytree
     profiles: [job]
+    command: [train]
 
   train:
-    <<: *job
+    <<: *whytree
+    build: { context: ., args: { TORCH: "", PIP_INDEX_URL: null } }
     profiles: [gpu]
     command: [train, --device, cuda]
     deploy:
