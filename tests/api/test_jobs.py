@@ -31,6 +31,10 @@ def test_a_file_is_previewed_until_its_columns_are_right_and_then_loaded(workspa
     wrong = api.post("/v1/previews", json={"upload": id}).json()
     assert wrong["header"] == ["who", "thing", "points", "time", "text"]
     assert wrong["problem"].startswith("_our export.csv")
+    faulty = {"upload": upload(api, cafe.REVIEWS.replace("cafe,4", "cafe,lots"))}
+    partly = api.post("/v1/previews", json=faulty).json()
+    assert (partly["columns"]["rating"], partly["reviews"]) == ("rating", 4) and "line 3" in partly["problem"]
+    api.delete(f"/v1/uploads/{faulty['upload']}")
     right = api.post("/v1/previews", json={"upload": id, "columns": COLUMNS}).json()
     assert (right["problem"], right["reviews"], right["users"], right["items"]) == (None, 5, 4, 2)
     assert {"user": "dan", "item": "bar", "rating": 4, "text": "The beer was great."}.items() <= (

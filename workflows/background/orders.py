@@ -34,6 +34,7 @@ class Reading(BaseModel):
 
 class PreviewOrder(Reading):
     upload: UploadId
+    items: UploadId | None = None
 
 
 class LoadOrder(Reading):
