@@ -3,6 +3,7 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 import httpx
@@ -43,7 +44,7 @@ def test_its_types_have_only_the_servers_fields():
         assert shape.__optional_keys__ <= {
             each["name"] for each in openapi["paths"][path]["get"]["parameters"]
         }
-    assert options.Reading.__optional_keys__ == schemas["PreviewOrder"] - {"upload"}
+    assert options.Reading.__optional_keys__ == schemas["PreviewOrder"] - {"upload", "items"}
     assert options.ExplainOptions.__optional_keys__ <= schemas["Batch"]
     assert options.ListOptions.__optional_keys__ <= schemas["ListRequest"]
 
@@ -105,6 +106,10 @@ def test_changes_are_stored_and_undone(own_demo, whytree, api, cli, monkeypatch)
     whytree.delete_review("1", "99")
     assert whytree.delete_user("2") == 1
     assert [review["user"].partition(":")[0] for review in whytree.reviews(item="99")] == ["guest"]
+    whytree.post_reviews([{"id": id, "user": id, "item": 99, "rating": 4} for id in ("a", "b", "c")])
+    assert whytree.review("a")["item"] == "99"
+    assert whytree.delete_reviews([{"id": "a"}, {"user": "b", "item": 99, "rating": 4}])["reviews"] == 2
+    assert whytree.delete_item("99") == 2
     assert whytree.set_interests(USER, {"wine": 0})["interests"] == {"wine": 0}
     whytree.give_feedback(USER, down=[first := whytree.recommend(USER)["items"][0]["id"]])
     assert whytree.recommend(USER)["items"][0]["id"] != first
@@ -131,6 +136,40 @@ def test_a_reply_that_is_not_whytrees_is_an_error(status):
     proxy = httpx.MockTransport(lambda request: httpx.Response(status, text="<html>"))
     with pytest.raises(WhytreeError, match="not whytree's"):
         Client(transport=proxy).overview()
+
+
+@pytest.mark.parametrize(
+    ("replies", "error", "is_deleted"),
+    [
+        (["running", "dropped", "proxy", "busy", "running", "done"], None, True),
+        (["running", "dropped"], "may still be running: ask /v1/jobs/7", False),
+        (["dropped"], "does not answer", False),
+        (["busy"], "Too many", True),
+    ],
+)
+def test_uploads_stay_while_a_job_may_need_them(monkeypatch, replies, error, is_deleted):
+    monkeypatch.setattr(changes, "POLL_SECONDS", 0)
+    monkeypatch.setattr(changes, "PATIENCE_SECONDS", 0 if error else 600)
+    left, deleted = list(replies), []
+
+    def server(request):
+        if "uploads" in request.url.path:
+            deleted.extend([len(left)] * (request.method == "DELETE"))
+            return httpx.Response(200, json={"id": "u"})
+        match left.pop(0):
+            case "dropped":
+                raise httpx.ReadError("reset")
+            case "proxy":
+                return httpx.Response(502, text="<html>")
+            case "busy":
+                refusal = {"message": "Too many.", "code": "over_limit", "request_id": "r"}
+                return httpx.Response(429, json={"error": refusal})
+            case state:
+                return httpx.Response(200, json={"id": "7", "state": state, "load": {"new": 1}})
+
+    with pytest.raises(WhytreeError, match=error) if error else nullcontext():
+        assert Client(transport=httpx.MockTransport(server)).load([{"item": "cafe"}]) == {"new": 1}
+    assert deleted == [0] * is_deleted
 
 
 def test_the_notebook_runs(workspace, api_url):

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack, suppress
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, cast
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 BATCH = 1000
 POLL_SECONDS = 0.5
+PATIENCE_SECONDS = 300  # with a server that is away while its job runs
 Source: TypeAlias = "Rows | str | PathLike[str]"
 Watcher = Callable[[Job], object]
 
@@ -27,7 +28,8 @@ Watcher = Callable[[Job], object]
 class Changes(Connection):
     def preview(self, reviews: Source, **reading: Unpack[Reading]) -> UploadPreview:
         """How `load` would read a table or a file. It stores nothing."""
-        with self._uploaded("reviews", reviews) as id:
+        with ExitStack() as uploads:
+            id = self._upload("reviews", reviews, uploads)
             return self.request("POST", "/v1/previews", json={"upload": id, **reading})
 
     def load(
@@ -40,6 +42,7 @@ class Changes(Connection):
         taxonomy: str | PathLike[str] | None = None,
         hash_users: bool = False,
         remine: bool = False,
+        prune: bool = False,
         reader: Literal["careful", "quick"] | None = None,
         progress: Watcher | None = None,
         **reading: Unpack[Reading],
@@ -54,16 +57,18 @@ class Changes(Connection):
         }
         with ExitStack() as uploads:
             order: dict[str, Any] = {"hash_users": hash_users, "remine": remine, "reader": reader, **reading}
+            order["prune"] = prune
             for role, source in given.items():
                 if source is not None:
-                    order[role] = uploads.enter_context(self._uploaded(role, source))
-            return cast(LoadReport, self._run("load", order, progress)["load"])
+                    order[role] = self._upload(role, source, uploads)
+            return cast(LoadReport, self._run("load", order, progress, uploads)["load"])
 
     def train(
         self, variant: str | None = None, seed: int = 0, progress: Watcher | None = None
     ) -> ModelSummary:
         """Train, and wait until the new model answers."""
-        return cast(ModelSummary, self._run("train", {"variant": variant, "seed": seed}, progress)["model"])
+        job = self._run("train", {"variant": variant, "seed": seed}, progress, ExitStack())
+        return cast(ModelSummary, job["model"])
 
     def post_reviews(self, reviews: Rows) -> dict[str, int]:
         """Each has a user, an item and a rating, and may have a text, a headline, a time and an id."""
@@ -77,6 +82,15 @@ class Changes(Connection):
 
     def delete_review(self, user: str | None = None, item: str | None = None, id: str | None = None) -> None:
         self.request("DELETE", "/v1/reviews", {"user": user, "item": item, "id": id})
+
+    def delete_reviews(self, reviews: Rows) -> dict[str, int]:
+        """Each is named by an id, or by a user and an item."""
+        names = [{key: row[key] for key in ("id", "user", "item") if key in row} for row in records(reviews)]
+        return self._post_all("/v1/reviews/deletions", names)
+
+    def delete_item(self, item: str) -> int:
+        """The number of reviews that went with it."""
+        return self.request("DELETE", "/v1/items", {"item": item})["reviews"]
 
     def delete_user(self, user: str) -> int:
         """The number of reviews that went with them."""
@@ -116,7 +130,7 @@ class Changes(Connection):
     def change_concept(
         self,
         concept: str,
-        action: Literal["move", "merge", "rename", "hide"],
+        action: Literal["move", "merge", "rename", "hide", "accept"],
         to: str | None = None,
         branch: bool = False,
     ) -> Correction:
@@ -142,30 +156,52 @@ class Changes(Connection):
             receipts.update({name: count for name, count in receipt.items() if isinstance(count, int)})
         return dict(receipts)
 
-    @contextmanager
-    def _uploaded(self, role: str, source: Source) -> Iterator[str]:
+    def _upload(self, role: str, source: Source, uploads: ExitStack) -> str:
+        """Leaving `uploads` deletes it."""
         if isinstance(source, str | PathLike):
             name, content = Path(source).name, Path(source).read_bytes()
         else:
             name, content = f"{role}.jsonl", json_lines(source)
         id = self.request("POST", "/v1/uploads", {"name": name}, content=content)["id"]
-        try:
-            yield id
-        finally:
-            with suppress(WhytreeError):  # a load that succeeded has deleted it
-                self.request("DELETE", f"/v1/uploads/{id}")
+        uploads.callback(self._discard, id)
+        return id
 
-    def _run(self, kind: str, order: dict[str, Any], progress: Watcher | None) -> Job:
-        job: Job = self.request("POST", f"/v1/jobs/{kind}", json=order)
+    def _discard(self, upload: str) -> None:
+        with suppress(WhytreeError):  # a load that succeeded has deleted it
+            self.request("DELETE", f"/v1/uploads/{upload}")
+
+    def _run(self, kind: str, order: dict[str, Any], progress: Watcher | None, uploads: ExitStack) -> Job:
+        """`uploads` are left on the server for as long as a job may be reading them."""
+        needed = uploads.pop_all()
+        try:
+            job: Job = self.request("POST", f"/v1/jobs/{kind}", json=order)
+        except WhytreeError as error:
+            if error.request_id:  # whytree itself refused, so there is no job
+                needed.close()
+            raise
         try:
             while job["state"] == "running":
                 if progress:
                     progress(job)
-                time.sleep(POLL_SECONDS)
-                job = self.request("GET", f"/v1/jobs/{job['id']}")
+                job = self._polled(job["id"])
         except KeyboardInterrupt:
             self.request("DELETE", f"/v1/jobs/{job['id']}")
+            needed.close()
             raise
+        needed.close()
         if job["state"] != "done":
             raise WhytreeError(job["error"] or "The job was stopped.", f"job_{job['state']}")
         return job
+
+    def _polled(self, id: str) -> Job:
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while True:
+            time.sleep(POLL_SECONDS)
+            try:
+                return self.request("GET", f"/v1/jobs/{id}")
+            except WhytreeError as error:
+                if error.code not in ("unavailable", "over_limit"):
+                    raise
+                if time.monotonic() >= deadline:
+                    message = f"{error} The job may still be running: ask /v1/jobs/{id}."
+                    raise WhytreeError(message, error.code, error.request_id) from error

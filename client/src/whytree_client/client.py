@@ -73,6 +73,10 @@ class Client(Changes):
             page = self._get("reviews", **dict(parse_qsl(urlsplit(page["next"]).query)))
             yield from page["reviews"]
 
+    def review(self, id: str, item: str | None = None, user: str | None = None) -> dict[str, Any]:
+        """By its id. If several have that, name its item too, or its user."""
+        return self._get("review", id=id, item=item, user=user)
+
     def trend(
         self,
         concept: str | None = None,

@@ -57,4 +57,8 @@ class Connection:
             message = (
                 f"The answer, with status {reply.status_code}, is not whytree's. Check the URL and any proxy."
             )
+            if reply.status_code == 413:
+                message = (
+                    "A proxy before whytree refuses so large a request. Raise its limit on a body's size."
+                )
             raise WhytreeError(message, "unavailable") from None
