@@ -38,8 +38,7 @@ class Wording(BaseModel):
     personal: Template = PERSONAL
     general: Template = Field(GENERAL, description="When it is not personal.")
     thin: Template | None = Field(
-        None,
-        description="For reasons that rest on few reviews. If unset, a shop's own sentence names them too.",
+        None, description="For reasons that rest on few reviews. Unset, it is ours."
     )
     mixed: Template | None = Field(None, description="The same for reasons with a mixed verdict.")
     no_reasons: str = Field("The reviews of this item give no reasons to show.", max_length=500)
@@ -50,12 +49,11 @@ class Wording(BaseModel):
     def sentence(self, item: str, reasons: Sequence[tuple[str, Verdict]], personal: bool) -> str:
         """`reasons` are names with their verdicts. Only the paper's variants give the verdict "none"."""
         main = self.personal if personal else self.general
-        # A shop's sentence may be in another voice or language, so none of ours is put beside it.
-        is_ours = main in (PERSONAL, GENERAL)
+        # A shop's sentence that does not set weak reasons apart gives way to ours, which does.
         templates = {
             "clear": main,
-            "thin": self.thin or (THIN if is_ours else main),
-            "mixed": self.mixed or (MIXED if is_ours else main),
+            "thin": self.thin if self.thin and self.thin != main else THIN,
+            "mixed": self.mixed if self.mixed and self.mixed != main else MIXED,
             "none": UNBACKED,
         }
         parts = [

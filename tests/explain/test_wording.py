@@ -37,11 +37,14 @@ def test_only_a_clear_reason_performs_well():
     )
 
 
-def test_a_shops_own_sentence_names_every_reason_until_it_words_the_weak_ones():
-    stored = Wording.model_validate_json('{"general": "Gut: {features}."}')
-    assert stored.sentence("Cafe", REASONS[:3], personal=False) == "Gut: jam, tea and pie."
+def test_a_shops_own_sentence_never_takes_in_the_weak_reasons():
+    stored = Wording.model_validate_json('{"general": "Gut: {features}.", "mixed": "Gut: {features}."}')
+    mixed = "Opinion is mixed on pie, with more praise than criticism."
+    assert stored.sentence("Cafe", REASONS[:3], personal=False) == (
+        f"Gut: tea. There is praise for jam, though from few reviews. {mixed}"
+    )
     fuller = stored.model_copy(update={"thin": "Wohl auch: {features}."})
-    assert fuller.sentence("Cafe", REASONS[:3], personal=False) == "Gut: tea and pie. Wohl auch: jam."
+    assert fuller.sentence("Cafe", REASONS[:3], personal=False) == f"Gut: tea. Wohl auch: jam. {mixed}"
 
 
 def test_a_name_is_never_read_as_a_placeholder():

@@ -22,6 +22,7 @@ def test_each_command_speaks_plainly(cafe, cli, write):
         ("profile --user ann", "x 0"),
         ("profile --user nobody", "Not personal"),
         ("wording --general 'Known for {features}.' --block superb", "Blocked words: superb"),
+        ("wording --thin 'Known for {features}, say a few.'", "say a few"),
         ("explain --item cafe --link", "Known for "),
         ("wording --reset", "Blocked words: none"),
         (f"load-pages {ORCHARD}", "pages"),
