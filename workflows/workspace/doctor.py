@@ -85,6 +85,8 @@ def _reader(workspace: Workspace) -> str:
     summary = MinerSummary.read(workspace.graph)
     if summary.is_outdated:
         return OUTDATED
+    if summary.stands_in:
+        return "The quick one stands in. The next `whytree load` that reaches Hugging Face reads again."
     is_fetched = summary.reader == "quick" or base_model.is_at_hand()
     return f"The {summary.reader} one.{'' if is_fetched else ' Its base model will come from Hugging Face.'}"
 
