@@ -19,3 +19,15 @@ def test_posts_and_loads_find_an_item_however_it_was_stored(workspace, api, cli,
     post_all(f"old {JOINED}")
     cli("load", write(f"user,item,rating\neve,{APART},4\neve,old {JOINED},4\n"), "--reader", "quick").check()
     assert items(workspace) == [(JOINED, 3, 3), (f"old {APART}", 3, 3)]
+
+
+def test_requests_take_either_spelling(own_demo, api):
+    review = {"user": "ann", "item": JOINED, "rating": 5, "text": "The shrimp was wonderful."}
+    api.post("/v1/reviews", json=[review]).raise_for_status()
+    for route in ("explanations", "reviews", "trends", "rivals"):
+        joined, apart = (api.get(f"/v1/{route}", params={"item": id}) for id in (JOINED, APART))
+        assert apart.status_code == joined.status_code == 200, apart.text
+    assert len(api.get("/v1/reviews", params={"item": APART}).json()["reviews"]) == 1
+    assert not api.get("/v1/reviews", params={"user": "ann", "without": APART}).json()["reviews"]
+    listed = api.get("/v1/recommendations", params={"user": "diner-002", "candidate": APART}).json()
+    assert [each["id"] for each in listed["items"]] == [JOINED]

@@ -10,6 +10,7 @@ from evidence.questions.rivals import closest, rivals_of
 from evidence.shapes import Counted
 from explain import finding
 from graph.queries.answers.reports import authors_of, read_peers
+from graph.queries.item_spellings import stored_item_ids
 from workflows.answers.explanations import ExplainOptions, explain_pairs
 from workflows.answers.records import checked_ids, concept_named, items_in_scope, open_shop
 from workflows.workspace.workspace import Workspace
@@ -38,7 +39,8 @@ def rivals(workspace: Workspace, request: requests.RivalRequest) -> shapes.Rival
         return rivals_of(
             open_shop(workspace, [request.item, *dict.fromkeys(request.rival)])[1], None, request
         )
-    category, peers = read_peers(workspace.graph, checked_ids([request.item])[0])
+    (item,) = stored_item_ids(workspace.graph, checked_ids([request.item]))
+    category, peers = read_peers(workspace.graph, item)
     shop = open_shop(workspace, [request.item, *sorted(peers)])[1]
     return rivals_of(shop.only([0, *closest(shop)[: request.count]]), category, request)
 

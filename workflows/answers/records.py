@@ -23,6 +23,7 @@ from graph.queries.answers.availability import category_names, items_in_category
 from graph.queries.answers.mentions import StoredItem, read_items
 from graph.queries.answers.records import CurrentRecords, StoredUser, read_current
 from graph.queries.catalogue import items_named
+from graph.queries.item_spellings import spellings
 from workflows.workspace.active_model import ActiveModel
 from workflows.workspace.conventions import stored_user_ids
 from workflows.workspace.unrated import item_ratings, review_rating
@@ -126,7 +127,7 @@ def items_in_scope(workspace: Workspace, item: str | None, categories: Sequence[
     """The item, or those in any of the categories, or None for the whole shop."""
     within = {id for category in categories for id in category_members(workspace.graph, category)}
     if item:
-        return [item] if item in within or not categories else []
+        return [item] if within.intersection(spellings(item)) or not categories else []
     return sorted(within) if categories else None
 
 
@@ -213,13 +214,13 @@ def without_unknown_items(
     """The (user, item) pairs whose item exists, and a warning if there were others."""
     ids = list(dict.fromkeys(checked_ids([item for _, item in pairs])))
     owners = items_named(workspace.graph, ids)
-    unknown = [id for id in ids if owners.get(id) != id]
+    unknown = [id for id in ids if owners.get(id) not in spellings(id)]
     named = ", ".join(repr(id[:40]) for id in unknown[:UNKNOWN_NAMED])
     more = f" and {len(unknown) - UNKNOWN_NAMED:,} more" if len(unknown) > UNKNOWN_NAMED else ""
     if unknown and unknown == ids:
         raise NotFoundError(f"None of the items is known: {named}{more}. `whytree search` finds ids by name.")
     warnings = [f"Left out the pairs with an unknown item: {named}{more}."] if unknown else []
-    return [(user, item) for user, item in pairs if owners.get(item) == item], warnings
+    return [(user, item) for user, item in pairs if owners.get(item) in spellings(item)], warnings
 
 
 def items_of(model: ActiveModel, items: Sequence[StoredItem], tables: Sequence[MentionTable]) -> ItemRecords:

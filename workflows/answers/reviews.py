@@ -10,6 +10,7 @@ from evidence.cache import Shop
 from evidence.questions.requests import ReviewRequest
 from evidence.questions.shapes import ListedReview, Mark, ReviewList
 from graph.queries.answers.questions import items_reviewed_by, keys_with_text, read_whole_reviews
+from graph.queries.item_spellings import spellings
 from workflows.answers.records import checked_ids, concept_named, items_in_scope, open_shop
 from workflows.workspace.conventions import stored_user_ids
 from workflows.workspace.workspace import Workspace
@@ -61,7 +62,7 @@ def _narrowed(workspace: Workspace, request: ReviewRequest) -> tuple[Shop, np.nd
         keys = keys_with_text(workspace.graph, scope, checked_ids([request.text])[0])
         wanted &= np.isin(table.reviews["key"], np.array(keys, bytes))
     if request.without:
-        wanted &= np.array([item.id != request.without for item in shop.items], bool)[table.item]
+        wanted &= ~np.isin([item.id for item in shop.items], spellings(request.without))[table.item]
     if request.also_reviewed:
         wanted &= np.isin(author, open_shop(workspace, [request.also_reviewed])[1].table.reviews["author"])
     if request.undated:

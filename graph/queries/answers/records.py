@@ -5,6 +5,7 @@ from typing import LiteralString, NamedTuple
 
 from graph.connection import Database
 from graph.queries.answers.mentions import ITEM, StoredItem
+from graph.queries.item_spellings import spelled, spellings
 from graph.state import ANSWERING
 
 IDS_IN_A_QUERY = 1000
@@ -46,7 +47,7 @@ def read_current(database: Database, users: Sequence[str], items: Sequence[str])
     for start in range(0, max(len(users), len(items), 1), IDS_IN_A_QUERY):
         part = slice(start, start + IDS_IN_A_QUERY)
         ((model, wording, user_rows, item_rows),) = database.read(
-            _CURRENT, users=users[part], items=items[part]
+            _CURRENT, users=users[part], items=[each for id in items[part] for each in spellings(id)]
         )
         for id, interests, reviews, bought in user_rows:
             # A review that is deleted during the read comes back with nulls.
@@ -54,5 +55,6 @@ def read_current(database: Database, users: Sequence[str], items: Sequence[str])
                 (each for each in reviews if each[0] is not None), key=lambda each: (each[0], each[2])
             )
             found_users[id] = StoredUser(interests, whole, sorted(bought))
-        found_items |= {row[0]: StoredItem(*row) for row in item_rows}
+        stored = {row[0]: StoredItem(*row) for row in item_rows}
+        found_items |= {id: stored[each] for id in items[part] if (each := spelled(id, stored)) in stored}
     return CurrentRecords(model, wording, found_users, found_items)

@@ -11,6 +11,7 @@ from basics.errors import NotFoundError
 from concepts.records import Catalogue
 from graph.connection import Database
 from graph.queries.answers import availability as stored
+from graph.queries.item_spellings import spelled
 from ranking.products.index import ProductIndex
 from ranking.products.newcomers import with_newcomers
 from ranking.products.ranker import ProductRanker
@@ -40,14 +41,14 @@ class Inventory:
         )
 
     def numbers(self, ids: Sequence[str]) -> np.ndarray:
-        numbers = self.items.numbers(checked_ids(ids))
+        numbers = self.items.numbers(spelled(id, self.items.number) for id in checked_ids(ids))
         for id, number in zip(ids, numbers, strict=True):
             if number < 0 or not self.present[number]:
                 raise NotFoundError(f"There is no item {id!r}. `whytree search` finds ids by name.")
         return numbers
 
     def known(self, ids: Iterable[str]) -> np.ndarray:
-        numbers = self.items.numbers(ids)
+        numbers = self.items.numbers(spelled(id, self.items.number) for id in ids)
         return numbers[numbers >= 0]
 
     def mask(self, ids: Iterable[str]) -> np.ndarray:

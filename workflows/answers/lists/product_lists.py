@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 from basics import limits
 from graph.queries.answers.mentions import StoredItem
 from graph.queries.answers.records import read_current
+from graph.queries.item_spellings import spelled
 from ranking.ensemble import Normalisation, Ranking, rank
 from ranking.products.history import LIKED, Shopper, liking_of
 from ranking.products.metrics import METRICS, STATED
@@ -93,7 +94,8 @@ class ProductLists:
             members = (id for word in options.categories for id in category_members(workspace.graph, word))
             self.barred["other_category"] = ~inventory.mask(members)
         self.allowed = ~np.any(list(self.barred.values()), axis=0)
-        self.unknown_candidates = sorted(set(options.candidates or ()) - inventory.items.number.keys())
+        named = {spelled(id, inventory.items.number) for id in options.candidates or ()}
+        self.unknown_candidates = sorted(named - inventory.items.number.keys())
         self._size = max(SHORTLIST, options.top, min(len(options.candidates or ()), limits.LIST_LENGTH))
         self.items: dict[str, StoredItem] = {}
         """Those that have been measured."""
