@@ -21,7 +21,7 @@ from api.parameters import refuse_unknown
 from api.routes import health
 from api.routes.page import add_page
 from api.widget import routes as widget
-from workflows.answers.readiness import warm_up
+from workflows.answers.readiness import explaining_ahead, warm_up
 from workflows.workspace.settings import Settings
 from workflows.workspace.workspace import Workspace
 
@@ -90,4 +90,5 @@ def create_app(workspace: Workspace | None = None, access: Access | None = None)
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     with closing(app.state.workspace) as workspace:
         await run_in_threadpool(warm_up, workspace)
-        yield
+        with explaining_ahead(workspace):
+            yield

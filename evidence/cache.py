@@ -16,7 +16,7 @@ from graph.queries.answers.mentions import StoredItem, read_reviews
 
 # Bytes, as benchmarks.speed.memory finds them, with all that is later derived from a table.
 TABLE_BYTES, REVIEW_BYTES, MENTION_BYTES = 2000, 70, 40
-EVIDENCE_BYTES, TEXT_BYTES, PASSAGE_BYTES = 20_000, 300, 600
+EVIDENCE_BYTES, CONCEPT_BYTES, TEXT_BYTES, PASSAGE_BYTES = 20_000, 30, 300, 600
 
 
 class _Entry(NamedTuple):
@@ -125,7 +125,11 @@ class EvidenceCache:
 def _size_of(columns: Columns) -> int:
     characters = sum(map(len, columns.texts["text"].tolist()))
     return (
-        EVIDENCE_BYTES + characters + TEXT_BYTES * len(columns.texts) + PASSAGE_BYTES * len(columns.passages)
+        EVIDENCE_BYTES
+        + CONCEPT_BYTES * len(columns.table.tree)
+        + characters
+        + TEXT_BYTES * len(columns.texts)
+        + PASSAGE_BYTES * len(columns.passages)
     )
 
 

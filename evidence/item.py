@@ -4,6 +4,7 @@ import re
 from collections.abc import Container, Iterator
 from functools import cached_property, lru_cache, partial
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from evidence.shapes import Phrase, Quote, Said
 
 SPARE_QUOTES = 5  # some turn out to say the same
 CONTEXT = 80  # characters beside a quote, in which a link or a name that it cuts through may begin
-KEPT_CLAIMS = 64  # which bounds what an item in the cache can grow by
+KEPT_CLAIMS = 32  # which bounds what an item in the cache can grow by
 
 
 class ItemEvidence:
@@ -25,7 +26,9 @@ class ItemEvidence:
     def __init__(self, columns: Columns, name: str = "", blocked: tuple[str, ...] = ()) -> None:
         self.columns, self.name, self.blocked = columns, name, blocked
         self.table = columns.table
-        self._quotes: dict[tuple[int, int, int], list[Quote]] = {}
+        self.encoded: Any = None
+        """The item as the model with this tree reads it, for `explain` to keep here."""
+        self._quotes: dict[tuple[int, int, int], tuple[list[tuple[Candidate, Quote]], list[Quote]]] = {}
         self._phrases: dict[tuple[int, int], list[Phrase]] = {}
 
     @cached_property
@@ -38,14 +41,12 @@ class ItemEvidence:
         """`taken` are texts that the same answer already shows. With `times`, only of reviews from then."""
         if not most or not self.balance.of(concept)[polarity < 0]:
             return []
-        usual = None if times else self._quotes.get((concept, polarity, most))
-        if usual is not None and not any(quote.text in taken for quote in usual):
-            return usual
-        found = list(islice(self._candidates(concept, polarity, times), most + SPARE_QUOTES))
-        if usual is None:
-            usual = choose_quotes(found, most)
+        if times or (kept := self._quotes.get((concept, polarity, most))) is None:
+            found = list(islice(self._candidates(concept, polarity, times), most + SPARE_QUOTES))
+            kept = found, choose_quotes(found, most)
             if not times and len(self._quotes) < KEPT_CLAIMS:
-                self._quotes[concept, polarity, most] = usual
+                self._quotes[concept, polarity, most] = kept
+        found, usual = kept
         return choose_quotes(found, most, taken) if any(quote.text in taken for quote in usual) else usual
 
     def phrases(self, concept: int, polarity: int) -> list[Phrase]:

@@ -10,6 +10,7 @@ from evidence.item import ItemEvidence
 from evidence.verdicts import support, verdict
 from explain.choice import Choice, choose, weigh
 from explain.pair_scores import Detail, PairScores
+from explain.scorer import EncodedItems
 from explain.shapes import Explanation, ExplanationDetail, Feature, Finding, Source, WeighedConcept
 from explain.utility import SPECIFICITY
 from explain.wording import because_line, caveat_line, evidence_line, unmet_line
@@ -40,13 +41,8 @@ class Explainer:
         self.evidence: Sequence[ItemEvidence] = pairs.shop.evidence(range(len(pairs.shop.items)))
         self.balances = [each.balance for each in self.evidence]
         self.raised = [self.users.raising(row, self.tree) for row in range(len(self.users.ids))]
-        users, items = pairs.encoded([each.table for each in self.evidence])
-        self._scored = (
-            users,
-            weigh(self.model.scorer, items, self.balances),
-            np.array(pairs.u),
-            np.array(pairs.i),
-        )
+        users = self.model.scorer.encode_users(self.users.records)
+        self._scored = users, self._encoded_items(), np.array(pairs.u), np.array(pairs.i)
         self.scores: PairScores
         """Of the pairs that were answered last: of all, where they are few."""
 
@@ -89,6 +85,18 @@ class Explainer:
             "phrases": evidence.phrases(concept, polarity),
             "quotes": quotes,
         }
+
+    def _encoded_items(self) -> EncodedItems:
+        """A lone item, as on a product page, is encoded once for all its readers."""
+        scorer, lone = self.model.scorer, self.evidence[0] if len(self.evidence) == 1 else None
+        if lone and lone.encoded:
+            return lone.encoded
+        items = weigh(scorer, self.pairs.encoded_items([each.table for each in self.evidence]), self.balances)
+        if lone:
+            lone.encoded = items = items._replace(
+                lifted=scorer.topic_model.items(items.records, np.arange(1))
+            )
+        return items
 
     def _answer(self, pair: int, rating: float, choice: Choice, detail: Detail | None) -> Explanation:
         tree, user, item = self.tree, self.pairs.u[pair], self.pairs.i[pair]

@@ -47,7 +47,10 @@ class PairScores:
     @cached_property
     def chances(self) -> np.ndarray:
         """[concepts below the root, pairs]: that the user's review would name each by its own terms."""
-        model, (rows, column) = self._scorer.topic_model, np.unique(self.i, return_inverse=True)
+        model = self._scorer.topic_model
+        if self._items.lifted:
+            return model.chances(self._lifted, self._items.lifted, self._column, self.i)
+        rows, column = np.unique(self.i, return_inverse=True)
         return model.chances(self._lifted, model.items(self._items.records, rows), self._column, column)
 
     @cached_property

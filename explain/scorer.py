@@ -25,7 +25,7 @@ from model.rating_statistics import (
 )
 from model.subtrees import PRESENCE, TOP_RATING, VALUE, Subtrees
 from model.topic_inputs import CELLS_AT_ONCE
-from model.topics import TopicModel
+from model.topics import Lifted, TopicModel
 
 
 class EncodedUsers(NamedTuple):
@@ -40,6 +40,8 @@ class EncodedItems(NamedTuple):
     statistics: np.ndarray | None
     support: np.ndarray
     """Each node's weight as a reason. 0 bars it, and that is all that the paper's variants heed."""
+    lifted: Lifted | None = None
+    """Every row's pass through the topic network, where the items are kept for many requests."""
 
 
 class Scorer:
@@ -64,9 +66,7 @@ class Scorer:
         return TopicModel(self.tree, self.config, self.arrays)
 
     def encode_users(self, records: UserRecords) -> EncodedUsers:
-        encoding = self.user_encoder.encode(
-            records.number, records.tallies, records.starts[1:] - records.starts[:-1]
-        )
+        encoding = self.user_encoder.encode(records.number, records.tallies)
         if not self.config.reads_counts:
             return EncodedUsers(records, encoding, None)
         return EncodedUsers(
@@ -74,7 +74,7 @@ class Scorer:
         )
 
     def encode_items(self, records: ItemRecords) -> EncodedItems:
-        encoding = self.item_encoder.encode(records.number, records.tallies, records.rating_counts.sum(1))
+        encoding = self.item_encoder.encode(records.number, records.tallies)
         if not self.config.reads_counts:
             return EncodedItems(records, encoding, None, np.ones(len(encoding.subtrees.concept)))
         statistics = item_statistics(records, encoding.subtrees.totals, self._traits, self.scale)
@@ -85,6 +85,8 @@ class Scorer:
 
         def rate(part: slice) -> np.ndarray:
             user, item = u[part], i[part]
+            if self.config.reads_counts:
+                return self._offsets(users, items, user, item)
             by_view = np.einsum("pvk,pvk->pv", users.tree.factors[user], items.tree.factors[item])
             viewed = (self.view_weights(users, items, user, item) * by_view).sum(1)
             return self._offsets(users, items, user, item) + viewed

@@ -11,6 +11,7 @@ from gnn.descent import Schedule, descend
 from gnn.job import Job, as_arrays
 from gnn.topic_network import TopicBatch, TopicNetwork
 from model.item_traits import Content
+from model.subtrees import spans
 from model.topic_inputs import (
     Background,
     Describer,
@@ -18,7 +19,6 @@ from model.topic_inputs import (
     columns,
     mentions_by_review,
     summed_by,
-    visits,
 )
 
 TEXT_DIMENSIONS = 32
@@ -78,7 +78,7 @@ def topic_batches(job: Job, background: Background) -> BatchOf:
     by_item = summed_by(known.item, known.item_count, counted)
     user_reviews = np.bincount(known.user, minlength=known.user_count)
     item_reviews = np.bincount(known.item, minlength=known.item_count)
-    visited = visits(known.user, known.item, known.user_count, background)
+    firsts = user_reviews.cumsum() - user_reviews
 
     def batch_of(chosen: np.ndarray) -> TopicBatch:
         user, item, target, own = (
@@ -87,11 +87,13 @@ def topic_batches(job: Job, background: Background) -> BatchOf:
             columns(named, chosen),
             is_known[chosen],
         )
-        rows = np.flatnonzero(own)
-        elsewhere = visited[user] - visits(rows, item[rows], len(chosen), background)
+        column = np.arange(len(chosen)).repeat(user_reviews[user])
+        visited = known.item[spans(firsts[user], user_reviews[user])]
+        other = (visited != item[column]) | (own[column] == 0)
+        elsewhere = background.of_users(column[other], visited[other], len(chosen))
         said = target * own
         return TopicBatch(
-            describe(columns(by_user, user) - said, background.of_users(elsewhere), user_reviews[user] - own),
+            describe(columns(by_user, user) - said, elsewhere, user_reviews[user] - own),
             describe(columns(by_item, item) - said, background.of_items(item), item_reviews[item] - own),
             target,
         )

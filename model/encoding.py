@@ -50,7 +50,7 @@ class Encoder:
             self.weights[name] for name in ("as_child", "as_self", "to_score", "empty_mass", "all_empty")
         ]
 
-    def encode(self, number: np.ndarray, tallies: Tallies, reviews: np.ndarray) -> Encoding:
+    def encode(self, number: np.ndarray, tallies: Tallies) -> Encoding:
         config, weights = self.config, self.weights
         subtrees = touched_subtrees(tallies, self.tree, with_siblings=not config.reads_counts)
         own = subtrees.own

@@ -73,7 +73,7 @@ def view_count(tree: ConceptTree) -> int:
 
 def spans(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """The ranges from each start, one after another."""
-    return np.repeat(starts - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
+    return (moved := (starts - lengths.cumsum() + lengths).repeat(lengths)) + np.arange(len(moved))
 
 
 def _with_children(subtrees: Subtrees, tree: ConceptTree) -> Tallies:

@@ -11,7 +11,7 @@ from scipy import sparse
 from concepts.records import Corpus
 from concepts.tree import ConceptTree
 from model.item_traits import Content
-from model.subtrees import spans
+from model.kernels import kernel
 
 CATEGORY_WEIGHT = 0.5  # beside the title
 HALF_TRUST = 40.0  # mentions that it takes for a title word or a category to be half trusted
@@ -49,10 +49,12 @@ class Background(NamedTuple):
         """The shares that each item would have if it were like its kind."""
         return self._filled(columns(self.alike, number))
 
-    def of_users(self, visited: sparse.csr_array) -> np.ndarray:
-        """The shares that other people have on each user's items. `visited` counts [users, items + 1]."""
-        shares = np.ascontiguousarray((visited @ self.said).toarray().T)
-        return self._filled(shares * ((1 - USUAL_BESIDE_VISITED) / (visited.sum(1, dtype=np.float32) + 1e-3)))
+    def of_users(self, user: np.ndarray, item: np.ndarray, users: int) -> np.ndarray:
+        """The shares that other people have on each user's items, from each review's user and item."""
+        visits = np.bincount(user, minlength=users).astype(np.float32)
+        return self._filled(
+            columns(self.said, item, user, users) * ((1 - USUAL_BESIDE_VISITED) / (visits + 1e-3))
+        )
 
     def _filled(self, shares: np.ndarray) -> np.ndarray:
         return shares + self.usual[:, None] * (1 - shares.sum(0)).clip(1e-3)
@@ -106,14 +108,32 @@ def parents_or_self(tree: ConceptTree) -> np.ndarray:
     return np.where(parent == tree.root, np.arange(tree.root), parent)
 
 
-def columns(table: sparse.csr_array, rows: np.ndarray) -> np.ndarray:
-    """Some rows of a sparse table, as the columns of a dense one. A row that it lacks is its last."""
-    rows = np.where((rows < 0) | (rows >= table.shape[0]), table.shape[0] - 1, rows)
-    starts = table.indptr[rows]
-    lengths = table.indptr[rows + 1] - starts
-    entries, dense = spans(starts, lengths), np.zeros((table.shape[1], len(rows)), np.float32)
-    dense[table.indices[entries], np.repeat(np.arange(len(rows)), lengths)] = table.data[entries]
+def columns(
+    table: sparse.csr_array, rows: np.ndarray, column: np.ndarray | None = None, width: int = 0
+) -> np.ndarray:
+    """Some rows of a sparse table, as the columns of a dense one, or each added to a given `column`.
+
+    A row that the table lacks is its last.
+    """
+    column, width = (np.arange(len(rows)), len(rows)) if column is None else (column, width)
+    dense = np.zeros((table.shape[1], width), np.float32)
+    _add_rows(dense, table.indptr, table.indices, table.data, rows.astype(np.int64), column.astype(np.int64))
     return dense
+
+
+@kernel
+def _add_rows(
+    dense: np.ndarray,
+    starts: np.ndarray,
+    indices: np.ndarray,
+    data: np.ndarray,
+    rows: np.ndarray,
+    column: np.ndarray,
+) -> None:
+    for place in range(len(rows)):
+        row = rows[place] if 0 <= rows[place] < len(starts) - 1 else len(starts) - 2
+        for entry in range(starts[row], starts[row + 1]):
+            dense[indices[entry], column[place]] += data[entry]
 
 
 def mentions_by_review(corpus: Corpus, tree: ConceptTree) -> sparse.csr_array:
@@ -126,13 +146,6 @@ def summed_by(owner: np.ndarray, owners: int, table: sparse.csr_array) -> sparse
     """The rows of `table`, added up by their owner."""
     entries = owner.astype(np.int32), np.arange(len(owner), dtype=np.int32)
     return sparse.csr_array((np.ones(len(owner), np.float32), entries), (owners, len(owner))) @ table
-
-
-def visits(row: np.ndarray, item: np.ndarray, rows: int, background: Background) -> sparse.csr_array:
-    """[rows, items + 1], from each review's row and item. The item -1 is the unknown."""
-    items = background.said.shape[0]
-    entries = row.astype(np.int32), (item % items).astype(np.int32)
-    return sparse.csr_array((np.ones(len(row), np.float32), entries), (rows, items))
 
 
 def background_of(corpus: Corpus, tree: ConceptTree, content: Content) -> Background:

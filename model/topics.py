@@ -23,7 +23,6 @@ from model.topic_inputs import (
     Counts,
     Describer,
     columns,
-    visits,
 )
 
 PRIOR_LIMIT = 6.0  # of the log of a lift that messages alone can give
@@ -148,9 +147,9 @@ class TopicModel:
     def users(self, records: UserRecords, rows: np.ndarray) -> LiftedUsers:
         reviews = records.starts[rows + 1] - records.starts[rows]
         item = records.item[spans(records.starts[rows], reviews)]
-        visited = visits(np.repeat(np.arange(len(rows)), reviews), item, len(rows), self.background)
+        visited = self.background.of_users(np.arange(len(rows)).repeat(reviews), item, len(rows))
         named = _named(records.tallies, rows, self.background.user_repeats, records.number)
-        return self.user(self._describe(named, self.background.of_users(visited), reviews))
+        return self.user(self._describe(named, visited, reviews))
 
     def items(self, records: ItemRecords, rows: np.ndarray) -> Lifted:
         background = self.background
@@ -184,11 +183,8 @@ class TopicModel:
 
 def _named(tallies: Tallies, rows: np.ndarray, repeats: sparse.csr_array, number: np.ndarray) -> np.ndarray:
     """The mentions as they stand now, less those that repeated one another at training."""
-    lengths = tallies.starts[rows + 1] - tallies.starts[rows]
-    entries = spans(tallies.starts[rows], lengths)
-    mentions = np.zeros((repeats.shape[1] + 1, len(rows)), np.float32)
-    mentions[tallies.concept[entries], np.repeat(np.arange(len(rows)), lengths)] = tallies.mentions[entries]
-    return np.maximum(mentions[:-1] - columns(repeats, number[rows]), np.sign(mentions[:-1]))
+    repeated = columns(repeats, number[rows])
+    return _less_repeats(tallies.starts, tallies.concept, tallies.mentions, rows, repeated)
 
 
 def _untrained(tree: ConceptTree, praise_rate: np.ndarray) -> dict[str, np.ndarray]:
@@ -221,6 +217,18 @@ def _untrained(tree: ConceptTree, praise_rate: np.ndarray) -> dict[str, np.ndarr
 
 
 # Children precede their parent, and a concept under the root is its own. Each kernel works in place.
+
+
+@kernel
+def _less_repeats(
+    starts: np.ndarray, concept: np.ndarray, mentions: np.ndarray, rows: np.ndarray, repeats: np.ndarray
+) -> np.ndarray:
+    named = np.zeros_like(repeats)
+    for column, row in enumerate(rows):
+        for entry in range(starts[row], starts[row + 1]):
+            if concept[entry] < len(named) and mentions[entry]:
+                named[concept[entry], column] = max(mentions[entry] - repeats[concept[entry], column], 1)
+    return named
 
 
 @kernel

@@ -15,7 +15,7 @@ from concepts.records import ItemRecords, Tallies, UserRecords
 from concepts.tree import ConceptTree
 from evidence.cache import Shop
 from evidence.table import MentionTable
-from explain.scorer import EncodedItems, EncodedUsers
+from explain.scorer import EncodedItems
 from explain.wishes import read_wishes
 from explain.wording import Wording
 from graph.connection import Database
@@ -80,9 +80,8 @@ class Pairs:
     u: list[int]
     i: list[int]
 
-    def encoded(self, tables: Sequence[MentionTable]) -> tuple[EncodedUsers, EncodedItems]:
-        scorer, items = self.model.scorer, items_of(self.model, self.shop.items, tables)
-        return scorer.encode_users(self.users.records), scorer.encode_items(items)
+    def encoded_items(self, tables: Sequence[MentionTable]) -> EncodedItems:
+        return self.model.scorer.encode_items(items_of(self.model, self.shop.items, tables))
 
 
 def read_pairs(

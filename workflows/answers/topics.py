@@ -36,7 +36,7 @@ def topics_of(
     for block in batches(pairs, PAIRS_AT_ONCE):
         read = read_pairs(workspace, block)
         model, tree, u, i = read.model, read.model.tree, read.u, read.i
-        users, items = read.encoded(read.shop.tables())
+        users, items = model.scorer.encode_users(read.users.records), read.encoded_items(read.shop.tables())
         concepts, chances = model.scorer.topics(users, items, u, i, top, new)
         personal = users.tree.subtrees.totals[np.array(u)].any(1).tolist()
         for pair, (user, item) in enumerate(block):
