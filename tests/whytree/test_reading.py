@@ -87,3 +87,16 @@ def test_a_log_of_progress_says_how_long_is_left(monkeypatch, capsys):
         progress("Reading", 100, 1100)
         progress("Reading", 300, 1100)
     assert capsys.readouterr().err.splitlines()[-1] == "Reading: 300 of 1,100, 4 min left"
+
+
+def test_a_notice_that_a_later_file_brings_is_left_out_of_posts_too(workspace, api, cli, write):
+    notice = "The host canceled this reservation {} days before arrival. This is an automated posting."
+    cli("load", write(REVIEWS + f"bo,lamp,4,{'A fine switch. ' * 30}\n")).check()
+    later = "".join(f"guest-{days},flat,,{notice.format(days)}\n" for days in (2, 9, 31))
+    notes = cli("load", write("user,item,rating,text\n" + later), "--json").object["notes"]
+    assert any("platform's own text" in note for note in notes)
+    posted = {"user": "cy", "item": "flat", "rating": None, "text": notice.format(5)}
+    assert api.post("/v1/reviews", json=[posted]).json()["new"] == 1
+    assert not workspace.graph.read(
+        "MATCH (:Item {id: 'flat'})<-[:ABOUT]-()-[:MENTIONS]->(term) RETURN term.id"
+    )

@@ -12,7 +12,7 @@ from basics.progress import Progress
 from concepts.reading.choice import chosen_reader
 from concepts.reading.corpus import read_all
 from concepts.reading.miner import Features, Miner, mine_corpus
-from concepts.reading.notices import find_notices
+from concepts.reading.notices import find_notices, notices_in
 from concepts.reading.reader import ReaderName, Reading, reader_named
 from graph.connection import Database, write_ahead
 from graph.queries import review_texts as stored
@@ -136,6 +136,9 @@ class ReviewLoader:
         mined = (
             miner.mentions_in(texts, reading) if reading else miner.mine(texts, self.progress, self.readings)
         )
+        found = (text[slice(*span)] for text in texts for span in notices_in(text, miner.notices))
+        if notice := next(found, None):
+            self.notes.append(f"A platform's own text, such as {notice[:100]!r}, is not read as an opinion.")
         if mined.not_english:
             example = rows[mined.not_english[0]]
             self.notes.append(
