@@ -1,24 +1,7 @@
-"""Model files of formats 1 and 2."""
-
-from typing import Any
+"""Model files are converted as they are read, by model/migrations.py, so writing them back is enough."""
 
 from graph.migrations import Stored
 
-# In format 1, `default` had views of the tree and a head for reasons. Its rating head was fitted before
-# them and alone, so it stands without them.
-GONE_FROM_DEFAULT = tuple(f"scorer/{part}." for part in ("user", "item", "views", "reasons", "expectations"))
-
 
 def apply(stored: Stored) -> None:
-    stored.rewrite_models(convert)
-
-
-def convert(header: dict[str, Any], arrays: dict[str, Any]) -> None:
-    """An old file that is copied in later passes through here too, as it is read."""
-    header.setdefault("rated", True)
-    config = header["sections"]["scorer"]["config"]
-    for option in ("reason_weight", "reason_epochs"):
-        config.pop(option, None)
-    for name in [name for name in arrays if name.startswith(GONE_FROM_DEFAULT)]:
-        if config["variant"] == "default":
-            del arrays[name]
+    stored.rewrite_models(lambda header, arrays: None)

@@ -8,8 +8,8 @@ from types import SimpleNamespace
 import pytest
 
 from graph import migrations, schema
+from graph.backup_file import open_backup
 from workflows.workspace.backup import restore
-from workflows.workspace.backup_file import open_backup
 from workflows.workspace.database import reset
 from workflows.workspace.workspace import Workspace
 

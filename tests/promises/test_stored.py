@@ -14,11 +14,11 @@ from safetensors import safe_open
 
 from basics.progress import silent
 from graph import schema
+from graph.backup_file import open_backup
 from graph.migrations import Stored, m0001_complete_mentions
 from graph.user_key import read_key
 from loaders.user_ids import stored_id
 from tests.promises import raw_graph, tour
-from workflows.workspace.backup_file import open_backup
 from workflows.workspace.model_folder import FORMAT_VERSION
 
 HERE = Path(__file__).parent

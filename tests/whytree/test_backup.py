@@ -4,8 +4,8 @@ from zipfile import ZipFile
 
 import pytest
 
+from graph import backup_file
 from tests.cafe import count, parents, whole_graph
-from workflows.workspace import backup_file
 
 RELEASED = sorted((Path(__file__).parents[1] / "backups").glob("*.zip"))
 

@@ -8,11 +8,11 @@ from fastapi.testclient import TestClient
 
 from api.app import create_app
 from graph import transfer
+from graph.backup_file import open_backup
 from tests.cafe import REVIEWS, whole_graph
 from workflows.jobs import load
 from workflows.workspace import database
 from workflows.workspace import workspace as workspaces
-from workflows.workspace.backup_file import open_backup
 
 BACKUP = Path(__file__).parents[1] / "promises/46cebfd/shop/backup.zip"
 

@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pytest
 
 from workflows.workspace.unrated import item_ratings
@@ -63,7 +64,7 @@ def test_thumbs_are_no_stars_and_unrated_reviews_do_not_move_the_mean(workspace,
 
 @pytest.mark.parametrize(
     ("ratings", "dealt"),
-    [([(5.0, 3), (None, 4), (2.0, 1)], [(2, 2), (5, 6)]), ([(None, 10)], [(1, 2), (5, 8)]), ([], [])],
+    [([5, 5, 5, 2, *[None] * 4], [2] * 2 + [5] * 6), ([None] * 10, [1] * 2 + [5] * 8), ([], [])],
 )
 def test_unrated_reviews_follow_an_items_ratings_or_else_its_opinions(ratings, dealt):
-    assert item_ratings(ratings, [("zip", -1, 2), ("wool", 1, 8)], (1, 5)) == dealt
+    assert item_ratings(np.array(ratings, float), np.repeat([-1, 1], [2, 8]), (1, 5)).tolist() == dealt

@@ -1,31 +1,23 @@
 """`backup` and `restore`."""
 
 import shlex
-from collections.abc import Iterable, Iterator
-from functools import partial
 from pathlib import Path
 
 from basics.errors import InputError
 from basics.progress import Progress, silent
-from graph import schema, state, transfer, user_key
-from graph.connection import write_ahead
-from graph.transfer import Node
-from workflows.jobs.erasure import finish_erasing
-from workflows.workspace import conventions
-from workflows.workspace.backup_file import (
+from graph import schema, state, user_key
+from graph.backup_file import (
     HASH_KEY,
     MODELS,
     BackupReport,
     Manifest,
     open_backup,
-    write_backup,
 )
+from workflows.jobs.erasure import finish_erasing
+from workflows.workspace import conventions
 from workflows.workspace.model_folder import SUFFIX, model_path, read_model, write_whole
-from workflows.workspace.upgrade import upgrade
+from workflows.workspace.upgrade import save, upgrade
 from workflows.workspace.workspace import Workspace
-
-BATCH_WEIGHT = 10_000  # nodes and links
-CHARACTERS_IN_A_UNIT = 200
 
 
 def backup(workspace: Workspace, path: Path, progress: Progress = silent) -> BackupReport:
@@ -39,7 +31,7 @@ def backup(workspace: Workspace, path: Path, progress: Progress = silent) -> Bac
         if (active := state.active_model(workspace.graph)) is not None:
             read_model(model_path(workspace.models_folder, active))
         conventions.hash_key_for_writing(workspace)  # refuses if the key is lost
-        report = write_backup(workspace, path, progress)
+        report = save(workspace, path, progress)
     finish_erasing(workspace)
     return report
 
@@ -66,10 +58,7 @@ def restore(workspace: Workspace, path: Path, progress: Progress = silent) -> Ma
         workspace.hash_key_file.unlink(missing_ok=True)
         if HASH_KEY in saved.archive.namelist():
             user_key.store_key(database, workspace.hash_key_file, saved.archive.read(HASH_KEY))
-        for stage, create in (("nodes", transfer.create_nodes), ("links", transfer.create_links)):
-            batches = _batches(saved.nodes(), progress, f"Restoring {stage}", manifest.nodes)
-            write_ahead(partial(create, database), batches)
-        transfer.drop_ownerless(database)
+        saved.write_graph(database, progress)
         if manifest.active_model:
             state.activate_model(database, manifest.active_model)
         schema.mark(database, manifest.migrations)
@@ -77,16 +66,3 @@ def restore(workspace: Workspace, path: Path, progress: Progress = silent) -> Ma
         schema.mark_unfinished(database, None)
         workspace.check()
     return manifest
-
-
-def _batches(nodes: Iterable[Node], progress: Progress, stage: str, total: int) -> Iterator[list[Node]]:
-    batch: list[Node] = []
-    weight = 0
-    for done, node in enumerate(nodes):
-        batch.append(node)
-        weight += 1 + len(node.links) + len(str(node.properties.get("text", ""))) // CHARACTERS_IN_A_UNIT
-        if weight >= BATCH_WEIGHT:
-            progress(stage, done, total)
-            yield batch
-            batch, weight = [], 0
-    yield batch

@@ -16,7 +16,7 @@ import safetensors
 import safetensors.numpy
 
 from basics.errors import InputError, NotReadyError
-from graph.migrations.m0003_rewrite_model_files import convert
+from model.migrations import convert
 
 FORMAT_VERSION = 3
 SUFFIX = ".safetensors"
@@ -43,6 +43,10 @@ def model_path(folder: Path, name: str) -> Path:
     return folder / f"{name}{SUFFIX}"
 
 
+def model_paths(folder: Path) -> list[Path]:
+    return [model_path(folder, name) for name in model_names(folder)]
+
+
 def save_model(folder: Path, model: ModelFile) -> str:
     """Return the new name, which no reader can meet before the file is whole."""
     content, checksum = _packed(model)
@@ -54,7 +58,7 @@ def save_model(folder: Path, model: ModelFile) -> str:
 
 def rewrite_models(folder: Path, change: Callable[[dict[str, Any], dict[str, np.ndarray]], None]) -> None:
     """Each keeps its name. A damaged one is left to be reported when it is used."""
-    for path in (model_path(folder, name) for name in model_names(folder)):
+    for path in model_paths(folder):
         with suppress(NotReadyError):
             model = read_model(path)
             change(model.header, model.arrays)

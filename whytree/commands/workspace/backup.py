@@ -9,7 +9,7 @@ from typer import Argument
 from whytree.terminal import JsonFlag, note, open_workspace, print_json, progress_bars, say
 
 if TYPE_CHECKING:
-    from workflows.workspace.backup_file import Manifest
+    from graph.backup_file import Manifest
 
 app = typer.Typer()
 

@@ -17,13 +17,14 @@ from basics import limits
 from basics.errors import InputError, LimitError
 from basics.progress import Progress
 from graph import schema, state, transfer
+from graph.connection import Database, write_ahead
 from graph.migrations import STEPS
 from graph.transfer import COPIED, Node
-from workflows.workspace.model_folder import SUFFIX, model_names
-from workflows.workspace.workspace import Workspace
 
 FORMAT_VERSION = 1
 MANIFEST, GRAPH, MODELS, HASH_KEY = "manifest.json", "graph.jsonl", "models/", "user-hash.key"
+BATCH_WEIGHT = 10_000  # nodes and links
+CHARACTERS_IN_A_UNIT = 200
 
 _NODE = TypeAdapter(Node)
 
@@ -42,9 +43,11 @@ class BackupReport(Manifest):
     notes: list[str]
 
 
-def write_backup(workspace: Workspace, path: Path, progress: Progress) -> BackupReport:
-    """Of the workspace as it lies, in whichever format. The file appears only when it is whole."""
-    database, notes = workspace.connection, set()
+def write_backup(
+    database: Database, models: list[Path], key_file: Path, path: Path, progress: Progress
+) -> BackupReport:
+    """Of a workspace as it lies, in whichever format. The file appears only when it is whole."""
+    notes = set()
 
     def as_text(value: object) -> str:
         notes.add("Dates, points or bytes that an analyst added to the graph were saved as text.")
@@ -56,7 +59,7 @@ def write_backup(workspace: Workspace, path: Path, progress: Progress) -> Backup
         migrations=list(marker.migrations),
         nodes=0,
         links=0,
-        models=[name + SUFFIX for name in model_names(workspace.models_folder)],
+        models=[model.name for model in models],
         active_model=state.active_model(database),
     )
     with TemporaryDirectory(".partial", dir=path.parent) as scratch:
@@ -71,10 +74,10 @@ def write_backup(workspace: Workspace, path: Path, progress: Progress) -> Backup
                         lines.write(json.dumps(node, separators=(",", ":"), default=as_text).encode() + b"\n")
                         manifest.nodes += 1
                         manifest.links += len(node.links)
-                for name in manifest.models:
-                    archive.write(workspace.models_folder / name, MODELS + name, zipfile.ZIP_STORED)
-                if workspace.hash_key_file.exists():
-                    archive.write(workspace.hash_key_file, HASH_KEY)
+                for model in models:
+                    archive.write(model, MODELS + model.name, zipfile.ZIP_STORED)
+                if key_file.exists():
+                    archive.write(key_file, HASH_KEY)
                 archive.writestr(MANIFEST, manifest.model_dump_json())
             file.flush()
             os.fsync(file.fileno())
@@ -105,6 +108,23 @@ class BackupFile:
         with self.archive.open(GRAPH) as lines:
             for line in iter(partial(lines.readline, limits.BACKUP_LINE_BYTES), b""):
                 yield Node(*json.loads(line))
+
+    def write_graph(self, database: Database, progress: Progress) -> None:
+        for stage, create in (("nodes", transfer.create_nodes), ("links", transfer.create_links)):
+            write_ahead(partial(create, database), self._batches(progress, f"Restoring {stage}"))
+        transfer.drop_ownerless(database)
+
+    def _batches(self, progress: Progress, stage: str) -> Iterator[list[Node]]:
+        batch: list[Node] = []
+        weight = 0
+        for done, node in enumerate(self.nodes()):
+            batch.append(node)
+            weight += 1 + len(node.links) + len(str(node.properties.get("text", ""))) // CHARACTERS_IN_A_UNIT
+            if weight >= BATCH_WEIGHT:
+                progress(stage, done, self.manifest.nodes)
+                yield batch
+                batch, weight = [], 0
+        yield batch
 
     def check_graph(self) -> None:
         """Reading it to the end also checks its checksum."""
