@@ -7,7 +7,7 @@ from pathlib import Path
 from basics.errors import InputError
 from graph.connection import Database, Transaction
 from graph.queries.identity import fingerprint
-from graph.queries.locks import lock
+from graph.queries.locks import ANY_USER, lock
 from graph.queries.users import has_users, known_users
 from graph.state import read_state, write_state
 from loaders.user_ids import hashes_all, new_key, stored_id
@@ -43,7 +43,7 @@ def start_hashing(database: Database, file: Path, for_all: bool) -> bytes:
         )
 
     def work(transaction: Transaction) -> None:
-        lock(transaction, users=[""])
+        lock(transaction, users=[ANY_USER])
         if (
             for_all
             or not transaction.run("MATCH (it:WhytreeState {id: $id}) RETURN 1", id=FINGERPRINT).value()

@@ -121,8 +121,8 @@ ORDER BY starsLost DESC LIMIT 10;
 // The items that share most reviewers with one, and where each has more net praise, as of the last training.
 MATCH (item:Item)
 WITH item ORDER BY COUNT { (item)<-[:ABOUT]-() } DESC, item.id LIMIT 1
-MATCH (item)<-[:ABOUT]-()<-[:WROTE]-(user)-[:WROTE]->()-[:ABOUT]->(rival:Item)
-WITH item, rival, count(user) AS shared ORDER BY shared DESC, rival.id LIMIT 5
+MATCH (item)<-[:ABOUT]-()<-[:WROTE]-(user)-[:WROTE]->()-[:ABOUT]->(rival:Item) WHERE rival <> item
+WITH item, rival, count(DISTINCT user) AS shared ORDER BY shared DESC, rival.id LIMIT 5
 RETURN item.name AS item, rival.name AS rival, shared, COLLECT {
   MATCH (item)-[ours:PERFORMS_ON]->(concept)<-[theirs:PERFORMS_ON]-(rival)
   WITH concept, theirs.praised - theirs.criticised - ours.praised + ours.criticised AS lead WHERE lead > 0

@@ -10,7 +10,7 @@ from basics.progress import Progress, silent
 from graph.connection import BATCH_ROWS, Database, Transaction, batches
 from graph.queries.deletions import Subject, covered, forget_deletions, read_salt
 from graph.queries.item_spellings import spellings
-from graph.queries.locks import lock
+from graph.queries.locks import ANY_USER, lock
 
 PATH_SEPARATOR = " > "
 
@@ -160,11 +160,12 @@ def _merge_categories(transaction: Transaction, paths: Iterable[Sequence[str]]) 
 
 
 def _write_purchases(transaction: Transaction, purchases: Sequence[Purchase], received: int | None) -> int:
-    lock(transaction, (each.item for each in purchases), (each.user for each in purchases))
+    users = [each.user for each in purchases] if received else [ANY_USER]
+    lock(transaction, (each.item for each in purchases), users)
 
     def subjects(each: Purchase) -> list[Subject]:
-        users: list[Subject] = [("user", each.user), ("user", each.written)]
-        return users if received else [*users, ("item", each.item)]
+        own: list[Subject] = [("user", each.user), ("user", each.written)]
+        return own if received else [*own, ("item", each.item)]
 
     dated = ((n, each.time, subjects(each)) for n, each in enumerate(purchases) if each.time or not received)
     deleted = covered(transaction, read_salt(transaction), dated)

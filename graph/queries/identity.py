@@ -114,7 +114,8 @@ class Matching:
         self._pair(lambda each: [(*own, *_content(each)) for own in _authors(each)], _ids_allow)
         self._pair(lambda each: [(each.item, each.user, _words(each))], _is_redated)
         self._pair(_earlier_versions, _ids_allow)
-        self._pair(_telling_content, _is_a_guests)
+        if not posted:
+            self._pair(_telling_content, _is_a_guests)
 
     def complete(self, deleted: Collection[int]) -> None:
         """Pair the rest where they are edits, and give each row its key. `deleted` rows edit nothing."""
@@ -164,8 +165,10 @@ class Matching:
 
     def _is_renumbered(self) -> bool:
         """Whether the rows' ids are another source's: more name other reviews than a few edits explain."""
-        ids = {row.id for row in self._rows} - {""}
+        ids = Counter(row.id for row in self._rows if row.id)
         clashes = [each.id for each in self.unclaimed.values() if each.id in ids]
+        if not {own.id for own in self.found if own and ids[own.id] == 1}.isdisjoint(clashes):
+            return True  # one id is stored twice already
         numbers = (counted[1] for id in clashes if (counted := _COUNTED.fullmatch(id)))
         starts_anew = not (self._posted or self._agreeing) and any(int(number) <= 1 for number in numbers)
         return starts_anew or len(clashes) > max(1, self._agreeing * _MOST_EDITED)

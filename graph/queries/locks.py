@@ -13,6 +13,9 @@ from graph.connection import Transaction
 LOCKING: LiteralString = "CALL () { UNWIND $locks AS name MERGE (lock:WhytreeState {id: name}) DELETE lock }"
 """Starts a query that is given `locks=lock_names(...)`, to save a round trip."""
 
+ANY_USER = ""
+"""A file's many rows lock this in the place of their users. Whoever deletes a user takes it too."""
+
 
 def lock_names(items: Iterable[str] = (), users: Iterable[str] = ()) -> list[str]:
     return sorted({f"item {id}" for id in items} | {f"user {id}" for id in users})

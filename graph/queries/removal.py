@@ -9,7 +9,7 @@ from graph.connection import Database, Transaction, batches
 from graph.queries.deletions import Subject, remember_deletions
 from graph.queries.erasure import ERASING
 from graph.queries.identity import Version, review_key, traces_left
-from graph.queries.locks import lock, lock_names
+from graph.queries.locks import ANY_USER, lock, lock_names
 from graph.queries.reviews import drop_idle_users, mark_changed
 from graph.queries.versions import find_versions
 from graph.state import CATALOGUE_EDITION, write_state
@@ -53,7 +53,9 @@ def delete_user(database: Database, id: str) -> list[Version] | None:
 
     def work(transaction: Transaction) -> None:
         nonlocal deleted
-        reviews, _ = find_versions(transaction, users=[id], locks=lock_names((r.item for r in earlier), [id]))
+        reviews, _ = find_versions(
+            transaction, users=[id], locks=lock_names((r.item for r in earlier), [ANY_USER, id])
+        )
         lock(transaction, items=(each.item for each in reviews))  # one may have come in between
         for dates, terms in transaction.run(
             """MATCH (user:User {id: $id})

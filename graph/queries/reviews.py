@@ -10,7 +10,7 @@ from graph.connection import Database, Transaction
 from graph.queries.identity import WRITTEN, Outcome, ReviewRow, Version
 from graph.queries.identity import fingerprint as fingerprint
 from graph.queries.identity import review_key as review_key
-from graph.queries.locks import lock, lock_names
+from graph.queries.locks import ANY_USER, lock, lock_names
 from graph.queries.misreadings import Misread
 from graph.queries.versions import find_versions, judge
 
@@ -63,7 +63,9 @@ def store_reviews(database: Database, rows: Sequence[ReviewRow], received: int =
     sought = (keys, [row.id for row in rows], users, items) if received else (keys, (), (), None)
 
     def work(transaction: Transaction) -> list[Outcome]:
-        stored, salt = find_versions(transaction, *sought, lock_names(items, users))
+        stored, salt = find_versions(
+            transaction, *sought, lock_names(items, users if received else [ANY_USER])
+        )
         own, judged = judge(transaction, rows, stored, salt, bool(received))
         if written := [(row, old) for row, (each, old) in zip(own, judged, strict=True) if each in WRITTEN]:
             _write(transaction, written, received)
@@ -106,7 +108,7 @@ def _write(transaction: Transaction, written: list[tuple[ReviewRow, Version | No
         **change_of((row.item for row in rows), [row.key for row in rows]),
     )
     if renamed := [old.user for row, old in written if old and old.user != row.user]:
-        lock(transaction, users=renamed)
+        lock(transaction, users=[ANY_USER, *renamed])
         drop_idle_users(transaction, renamed)
 
 

@@ -67,6 +67,11 @@ CASES = {
         texts_of(numbered("a", 12), numbered("b", 11)),
         23,
     ),
+    "a small source, then a large one that fills a gap": (
+        [[IDS, *numbered("a", 2)], [IDS, *numbered("b", 1), *numbered("b", 9)[2:]], [IDS, *numbered("b", 9)]],
+        texts_of(numbered("a", 2), numbered("b", 9)),
+        11,
+    ),
     "two sources in one file": ([[IDS, *numbered("a", 2), *numbered("b", 2)]], "a1 a2 b1 b2", 4),
     "two sources of guests": ([[GUESTS, "1,x,a", "2,x,b"], [GUESTS, "1,x,c", "2,x,d"]], "a b c d", 4),
     "ids within an item": (

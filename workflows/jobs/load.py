@@ -89,6 +89,9 @@ def load(workspace: Workspace, request: LoadRequest, progress: Progress = silent
         settled = conventions.Conventions.read(workspace)
         key = settled.extend(inputs.reviews and inputs.reviews.scale, inputs.users(), request.hash_users)
         planned, withdrawn, absent = plan_load(database, _rows(database, inputs.reviews, key))
+        if request.options.where:  # an item that it leaves out is not named by a row of spam
+            named = {row.item for row, _ in planned}
+            absent = [each for each in absent if each.item in named]
         removed = withdrawn + absent * request.prune
         files = request.reviews, request.aspects, request.items, request.events, request.taxonomy
         writing.enter_context(workspace.loading("load", next(filter(None, files), None)))

@@ -72,6 +72,7 @@ def test_a_review_goes_when_it_is_unpublished_or_pruned_and_returns(workspace, l
     assert stored(workspace) == "inn1ann inn2ann inn3bob" and load(ROWS)["new"] == 1
     one, bad = "3,bob,inn,4,2024-01-01,ok\n", "1,ann,inn,9,2023-01-01,ok\n"
     assert "line 3" in cli("load", write(HEADER + one + bad), "--prune", "--skip-bad-rows").error
+    assert load(ROWS + "9,eve,bar,1,,spam\n", "--where", "item=inn", "--prune")["removed"] == 0
     assert load(one, "--prune")["removed"] == 2 and stored(workspace) == "bar1cat inn3bob"
     assert load(ROWS)["new"] == 2
 
