@@ -26,6 +26,7 @@ class Scope(BaseModel):
 
 class ReviewRequest(Scope):
     without: Text | None = Field(None, description="An item to leave out, which leaves its peers.")
+    id: Text | None = Field(None, description="The review's own.")
     user: Text | None = None
     also_reviewed: Text | None = Field(None, description="An item that the author has reviewed too.")
     concept: Text | None = Field(None, description="Its id, name or term. It includes its subtree.")

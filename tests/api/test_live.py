@@ -99,3 +99,21 @@ def test_the_shop_in_the_manual_gets_reasons_and_posts_reviews(own_demo, api):
     assert list(before) == ["imaginary-harbour"] and "seafood" in before["imaginary-harbour"]
     assert shop["reasons_for_page"](api, None, page)["new-place"].startswith("There is praise for patio,")
     assert shop["reasons_for_page"](api, None, ["no-such-item"]) == {}
+
+
+def test_a_second_review_is_listed_by_its_id_and_a_deleted_item_leaves_the_lists(own_demo, api):
+    def listed():
+        return [each["id"] for each in api.get("/v1/recommendations?user=zoe&top=100").json()["items"]]
+
+    stays = [
+        {"id": f"stay-{n}", "user": "zoe", "item": HARBOUR, "rating": n, "time": n * 10**8} for n in (5, 1)
+    ]
+    assert api.post("/v1/reviews", json=stays).json()["new"] == 2
+    found = [
+        api.get(f"/v1/reviews?{query}").json()["total"] for query in ("user=zoe", "id=stay-1", "id=none")
+    ]
+    assert found == [2, 1, 0]
+    first, *rest = listed()
+    api.delete("/v1/items", params={"item": first}).raise_for_status()
+    api.post("/v1/items", json=[{"id": "shack"}])  # so that there are as many as before
+    assert set(listed()) == {*rest, "shack"}

@@ -11,6 +11,7 @@ from evidence.questions.requests import ReviewRequest
 from evidence.questions.shapes import ListedReview, Mark, ReviewList
 from graph.queries.answers.questions import items_reviewed_by, keys_with_text, read_whole_reviews
 from graph.queries.item_spellings import spellings
+from graph.queries.versions import find_versions
 from workflows.answers.records import checked_ids, concept_named, items_in_scope, open_shop
 from workflows.workspace.conventions import stored_user_ids
 from workflows.workspace.workspace import Workspace
@@ -53,11 +54,16 @@ def _narrowed(workspace: Workspace, request: ReviewRequest) -> tuple[Shop, np.nd
     if request.user:
         (user,) = stored_user_ids(workspace, checked_ids([request.user]))
         scope = items_reviewed_by(workspace.graph, user) if scope is None else scope
+    with_id = find_versions(workspace.graph, ids=checked_ids([request.id]))[0] if request.id else []
+    if request.id and scope is None:
+        scope = sorted({each.item for each in with_id})
     shop = open_shop(workspace, scope)[1]
     table, author = shop.table, shop.table.reviews["author"]
     wanted = table.between(request.since, request.until)
     if user:
         wanted &= author == hash(user)
+    if request.id:
+        wanted &= np.isin(table.reviews["key"], np.array([each.key for each in with_id], bytes))
     if request.text:
         keys = keys_with_text(workspace.graph, scope, checked_ids([request.text])[0])
         wanted &= np.isin(table.reviews["key"], np.array(keys, bytes))

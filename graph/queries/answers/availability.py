@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from graph.connection import BATCH_ROWS, Database, batches
 from graph.queries.catalogue import PATH_SEPARATOR, with_ancestors
-from graph.state import ANSWERING
+from graph.state import ANSWERING, CATALOGUE_EDITION
 
 
 class Listing(NamedTuple):
@@ -18,16 +18,17 @@ class Listing(NamedTuple):
 class Availability(NamedTuple):
     model: str | None
     item_count: int
+    edition: str | None
     unavailable: list[str]
     watched: list[Listing]
 
 
 def read_availability(database: Database, watched: Sequence[str]) -> Availability:
     """All that a list must check afresh, in one round trip. `watched` are the items newer than the model."""
-    ((model, count, unavailable, listings),) = database.read(
+    ((model, count, edition, unavailable, listings),) = database.read(
         "CALL () { MATCH (item:Item) RETURN count(item) AS items } RETURN "
         + ANSWERING
-        + """, items,
+        + """, items, head(COLLECT { MATCH (it:WhytreeState {id: $edition}) RETURN it.value }),
              COLLECT { MATCH (item:Item {available: false}) RETURN item.id },
              COLLECT {
                UNWIND $watched AS id MATCH (item:Item {id: id})
@@ -35,12 +36,13 @@ def read_availability(database: Database, watched: Sequence[str]) -> Availabilit
                  [(item)-[:IN_CATEGORY]->(category) | category.id], COUNT { (item)<-[:ABOUT|BOUGHT]-() }]
              }""",
         watched=watched,
+        edition=CATALOGUE_EDITION,
     )
     found = [
         Listing(id, name, with_ancestors(each.split(PATH_SEPARATOR) for each in own), customers)
         for id, name, own, customers in sorted(listings)
     ]
-    return Availability(model, count, unavailable, found)
+    return Availability(model, count, edition, unavailable, found)
 
 
 def read_item_ids(database: Database) -> list[str]:

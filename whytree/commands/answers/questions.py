@@ -28,6 +28,7 @@ def reviews(
     item: Item = None,
     category: Category = None,
     without: Annotated[str | None, Option(metavar="ITEM", help="Leave this item out.")] = None,
+    id: Annotated[str | None, Option(help="The review's own.")] = None,
     user: str | None = None,
     also_reviewed: Annotated[str | None, Option(metavar="ITEM", help="By this item's reviewers.")] = None,
     concept: Concept = None,

@@ -32,10 +32,12 @@ class Inventory:
     present: np.ndarray  # whether each item is still in the graph
     newcomers: list[stored.Listing]
     baskets: dict[str, list[list[str]]]  # what each newcomer's customers have
+    edition: str | None = None  # of the catalogue, when `present` was read
 
     def has_items_of(self, model: ActiveModel, availability: stored.Availability) -> bool:
         return (
             self.model is model
+            and self.edition == availability.edition
             and self.present.sum() == availability.item_count
             and len(self.newcomers) == len(availability.watched)
         )
@@ -72,7 +74,8 @@ def current_inventory(workspace: Workspace) -> tuple[Inventory, list[str]]:
             availability = _availability(database, inventory := _inventories.get(workspace))
             model = workspace.model_named(availability.model)
             if inventory is None or not inventory.has_items_of(model, availability):
-                _inventories[workspace] = inventory = _refreshed(database, model, inventory)
+                inventory = replace(_refreshed(database, model, inventory), edition=availability.edition)
+                _inventories[workspace] = inventory
                 return inventory, availability.unavailable
     if inventory.newcomers != availability.watched:
         # A sale needs neither the catalogue nor the lock. If an older state is kept, the next list mends it.

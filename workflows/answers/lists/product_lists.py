@@ -198,7 +198,10 @@ class ProductLists:
         ratings = users.records.rating[users.records.starts[row] : users.records.starts[row + 1]]
         likings = liking_of(ratings.astype(np.float64), inventory.model.scale).tolist()
         by_id = {id: (LIKED, when) for id, when in stored.bought}
-        by_id |= {each[0]: (liking, each[2]) for each, liking in zip(stored.reviews, likings, strict=True)}
+        said = sorted(
+            (each[2], liking, each[0]) for each, liking in zip(stored.reviews, likings, strict=True)
+        )
+        by_id |= {id: (liking, when) for when, liking, id in said}  # the latest of an item
         had = {inventory.items.number[id]: said for id, said in by_id.items() if id in inventory.items.number}
         if len(self.cart):
             share = max(1.0, sum(liking for liking, _ in had.values()) / len(self.cart))
