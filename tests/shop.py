@@ -4,9 +4,9 @@ from fastapi.testclient import TestClient
 
 from api.access import Access
 from api.app import create_app
+from graph.loading.inputs import LoadRequest
 from workflows.demo.sample import generate_sample
 from workflows.jobs.load import load
-from workflows.jobs.load_inputs import LoadRequest
 from workflows.jobs.train import TrainOptions, train
 from workflows.workspace.database import reset
 

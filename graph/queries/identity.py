@@ -16,7 +16,7 @@ from graph.queries.misreadings import Mention
 from loaders.user_ids import GUEST_PREFIX
 
 Outcome = Literal["new", "replaced", "unchanged", "older", "undated", "deleted"]
-WRITTEN = ("new", "replaced")
+WRITTEN: tuple[Outcome, ...] = ("new", "replaced")
 DAY = 86_400
 _COUNTED = re.compile(r"\D{0,12}(\d{1,6})")  # an id such as 17 or r17, which another source may have too
 _TELLING_WORDS = 4  # two people seldom write the same so many of one item

@@ -13,10 +13,10 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel, Field
 
 from basics.errors import NotFoundError, UnavailableError
+from graph.loading.reports import LoadReport
 from workflows.background.child import start_command
 from workflows.background.orders import LoadOrder, TrainOrder
 from workflows.background.uploads import ID
-from workflows.jobs.load import LoadReport
 from workflows.workspace.models import ModelSummary
 from workflows.workspace.workspace import Workspace
 

@@ -6,10 +6,10 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from basics import limits
 from concepts.reading.reader import ReaderName
+from graph.loading.inputs import LoadRequest
 from loaders.tables.options import ReviewOptions
 from model.config import Variant
 from workflows.background.uploads import UploadId, upload_path
-from workflows.jobs.load_inputs import LoadRequest
 from workflows.workspace.workspace import Workspace
 
 Word = Annotated[str, Field(max_length=limits.ID_LENGTH)]

@@ -8,6 +8,8 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from basics.errors import InputError, UnavailableError
+from graph.loading.inputs import Inputs, LoadRequest, read_inputs
+from graph.loading.reports import Preview, summary_of
 from loaders.shops.items import ITEMS
 from loaders.shops.review_columns import REVIEWS
 from loaders.tables.columns import Layout
@@ -15,8 +17,6 @@ from loaders.tables.reader import column_names, found_columns
 from workflows.background.child import start_command
 from workflows.background.orders import PreviewOrder
 from workflows.background.uploads import upload_path, without_folders
-from workflows.jobs.load import Preview, summary_of
-from workflows.jobs.load_inputs import Inputs, LoadRequest, read_inputs
 from workflows.workspace.workspace import Workspace
 
 ROWS_SHOWN = 5

@@ -8,11 +8,11 @@ from basics.errors import InputError
 from basics.progress import Progress
 from explain.shapes import Explanation
 from graph import state
+from graph.loading.inputs import LoadRequest
 from graph.queries.users import has_users
 from workflows.answers.explanations import ExplainOptions, explain_pairs
 from workflows.demo.sample import generate_sample
 from workflows.jobs.load import load
-from workflows.jobs.load_inputs import LoadRequest
 from workflows.jobs.train import TrainOptions, require_torch, train
 from workflows.workspace.conventions import DEMO_MARK
 from workflows.workspace.workspace import Workspace

@@ -12,11 +12,11 @@ from basics.progress import Progress
 from concepts.hierarchy.edits import Edits
 from concepts.reading.miner import Features
 from concepts.reading.reader import ReaderName
+from graph.loading.inputs import Inputs, LoadRequest, read_inputs
 from graph.queries.catalogue import with_ancestors
 from graph.queries.dataset import Dataset, read_dataset
 from loaders.shops.reviews import read_reviews
 from loaders.tables.options import ReviewOptions
-from workflows.jobs.load_inputs import Inputs, LoadRequest, read_inputs
 from workflows.jobs.tree_state import TreeState, read_taxonomy_parents
 from workflows.workspace.conventions import FIVE_STARS, Scale, stored_scale
 from workflows.workspace.stored_miner import MinerSummary

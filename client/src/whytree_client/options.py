@@ -46,6 +46,7 @@ class ReviewFilters(TypedDict, total=False):
     item: str
     category: str
     without: str
+    id: str
     user: str
     also_reviewed: str
     concept: str

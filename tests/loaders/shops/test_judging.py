@@ -7,13 +7,13 @@ import pandas as pd
 import pytest
 
 from basics.errors import InputError
+from graph.loading.inputs import LoadRequest, read_inputs
 from loaders.shops.events import read_events
 from loaders.shops.item_ids import joined_ids
 from loaders.shops.items import read_items
 from loaders.shops.review_columns import REVIEWS
 from loaders.shops.reviews import ReviewOptions, read_reviews, read_texts
 from loaders.tables.reader import found_columns
-from workflows.jobs.load_inputs import LoadRequest, read_inputs
 
 ROWS = [
     ["Harbour Inn", "Kit", "4", "2024-01-01", "The bed was soft and wide."],

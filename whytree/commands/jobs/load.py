@@ -12,7 +12,7 @@ from loaders.tables.options import ReviewOptions, parse_scale
 from whytree.terminal import JsonFlag, note, open_workspace, print_json, progress_bars, say
 
 if TYPE_CHECKING:
-    from workflows.jobs.load import FileReport, LoadReport, Preview
+    from graph.loading.reports import FileReport, LoadReport, Preview
 
 app = typer.Typer()
 
@@ -87,8 +87,8 @@ def load(
     as_json: JsonFlag = False,
 ) -> None:
     """Add reviews to the graph, mine their features and build the concept tree."""
+    from graph.loading.inputs import LoadRequest
     from workflows.jobs import load as loading
-    from workflows.jobs.load_inputs import LoadRequest
 
     options = reading_options(columns, scale, where, encoding, date_order, sheet, skip_bad_rows, item)
     request = LoadRequest(

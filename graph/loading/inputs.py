@@ -11,15 +11,13 @@ from basics.errors import InputError
 from concepts.reading.miner import Features
 from concepts.reading.reader import ReaderName
 from concepts.reading.terms.supplied import clean_aspects
-from graph.connection import Database
 from loaders.shops.aspects import read_aspects
 from loaders.shops.events import read_events
 from loaders.shops.item_ids import FileIds, StoredItems, joined_ids
 from loaders.shops.items import read_items
-from loaders.shops.reviews import ReviewFile, read_reviews, reviews_from_records
+from loaders.shops.reviews import ReviewFile, read_reviews
 from loaders.shops.taxonomies import Taxonomy, read_taxonomy
 from loaders.tables.options import ReviewOptions
-from workflows.workspace.settings import Login
 
 _Read = TypeVar("_Read")
 
@@ -67,8 +65,12 @@ class Inputs:
         return (user for table in tables if table is not None for user in table["user"].unique())
 
 
-def read_inputs(request: LoadRequest, stored_items: StoredItems | None = None) -> Inputs:
-    """Reads every file even after a fault in one, so that one error tells of them all."""
+def read_inputs(
+    request: LoadRequest,
+    stored_items: StoredItems | None = None,
+    run: Callable[[str, ReviewOptions], ReviewFile] | None = None,
+) -> Inputs:
+    """Reads every file even after a fault in one, so that one error tells of them all. `run` runs a query."""
     options, inputs = request.options, Inputs()
     warn, files, faults = inputs.notes.append, list[FileIds](), list[InputError]()
 
@@ -79,8 +81,8 @@ def read_inputs(request: LoadRequest, stored_items: StoredItems | None = None) -
             faults.append(fault)
             return None
 
-    inputs.reviews = read(request.reviews, read_reviews, options) or read(
-        request.query, _queried_reviews, options
+    inputs.reviews = read(request.reviews, read_reviews, options) or (
+        run and read(request.query, run, options)
     )
     if inputs.reviews:
         inputs.notes += inputs.reviews.notes
@@ -123,16 +125,3 @@ def _join_items(inputs: Inputs, aliases: dict[str, str]) -> None:
     if inputs.events is not None:
         events = joined(inputs.events, "item").sort_values("time", kind="stable")
         inputs.events = events.drop_duplicates(["user", "item"], keep="last").sort_index()
-
-
-def _queried_reviews(query: str, options: ReviewOptions) -> ReviewFile:
-    if (source := Login.from_environment("WHYTREE_SOURCE")) is None:
-        raise InputError(
-            "Say which graph --from-cypher reads: set WHYTREE_SOURCE_URI, WHYTREE_SOURCE_USERNAME and "
-            "WHYTREE_SOURCE_PASSWORD. NEO4J_URI is where whytree writes, and must be another database."
-        )
-    database = Database(source.uri, source.auth, source.database, settings="WHYTREE_SOURCE")
-    try:
-        return reviews_from_records(database.run_analyst_query(query), "The query's result", options)
-    finally:
-        database.close()

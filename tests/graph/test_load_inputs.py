@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from basics.errors import InputError
-from workflows.jobs.load_inputs import LoadRequest, read_inputs
+from graph.loading.inputs import LoadRequest, read_inputs
 
-EXPORTS = Path(__file__).parents[2] / "loaders" / "shops" / "exports"
+EXPORTS = Path(__file__).parents[1] / "loaders" / "shops" / "exports"
 JACKET, SOCKS = "7000000000001", "7000000000002"
 SHOPIFY = {
     "reviews": EXPORTS / "judgeme.csv",
