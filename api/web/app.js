@@ -1,9 +1,9 @@
 // The frame around every view, with its loading and error states.
 
-import { current, picked, refresh, to } from "./address.js";
+import { current, picked, refresh, SUBJECTS, to } from "./address.js";
 import { hasKey, setKey } from "./api.js";
 import { readNames } from "./names.js";
-import { nameBoxes } from "./parts/forms.js";
+import { closeQuestions, nameBoxes } from "./parts/forms.js";
 import { icon, notice } from "./parts/text.js";
 import { whatIfNotice } from "./parts/what_if.js";
 import { html, noChange, nothing, render } from "./vendor/lit-html.js";
@@ -34,9 +34,11 @@ const MENU = {
 const VIEWS = new Map(Object.entries(Object.assign({ search }, ...Object.values(MENU))));
 const LOADING = html`<p class="quiet" role="status">Loading…</p>`;
 
-let shown = { name: null, body: LOADING, busy: true, error: null };
+let shown = { name: null, subject: null, address: null, body: LOADING, busy: true, error: null };
 let latest = 0;
 let done = null; // the last change that was stored
+let drawnBody = null;
+const scrolled = new Map(); // how far, by address
 
 function submitSearch(event) {
   event.preventDefault();
@@ -68,12 +70,12 @@ function dismiss() {
 
 function toast({ said, undo }) {
   return html`<div class="toast">${icon("check")}<span>${said}</span>
-    ${undo ? html`<button class="small" @click=${undo}>${icon("undo-2")}Undo</button>` : nothing}
+    ${undo ? html`<button class="small" @click=${() => (dismiss(), undo())}>${icon("undo-2")}Undo</button>` : nothing}
     <button class="small" aria-label="Dismiss" @click=${dismiss}>${icon("x")}</button>
   </div>`;
 }
 
-// The form follows the address only on `arriving`, so that an answer does not undo what has been typed since.
+// The form follows the address only on `arriving`, and an answer is drawn once, so that neither undoes what has been set since.
 function draw(arriving = false) {
   const { params } = current();
   const view = VIEWS.get(shown.name);
@@ -101,7 +103,7 @@ function draw(arriving = false) {
         <h1>${view.title}</h1>
         ${arriving ? view.form?.(params) : noChange} ${view.carries?.includes("interest") ? whatIfNotice(params) : nothing}
         ${shown.error ? html`<div class="problem">${problem(shown.error)}</div>` : nothing}
-        <div class="answer">${shown.body}</div>
+        <div class="answer">${shown.body === drawnBody ? noChange : (drawnBody = shown.body)}</div>
       </main>
       <div role="status">${done ? toast(done) : nothing}</div>
     `,
@@ -114,10 +116,15 @@ async function show() {
   const name = VIEWS.has(view) ? view : "overview";
   const turn = ++latest;
   const moved = shown.name !== null && name !== shown.name;
-  // Within a view the old answer stays until the new one is here, so that a slider keeps its focus.
-  shown = { name, body: moved ? LOADING : shown.body, busy: true, error: null };
+  const subject = to(name, picked(params, Object.keys(SUBJECTS)));
+  const isBack = Boolean(history.state) && shown.address !== location.hash;
+  history.replaceState("seen", "");
+  scrolled.set(shown.address, scrollY);
+  if (subject !== shown.subject) closeQuestions();
   // A message outlasts the move that its change led to, but no other.
-  done = done && (done.fresh || !moved) ? { ...done, fresh: false } : null;
+  done = done && (done.fresh || subject === shown.subject) ? { ...done, fresh: false } : null;
+  // On one subject the old answer stays until the new one is here, so that a slider keeps its focus.
+  shown = { name, subject, address: location.hash, body: subject === shown.subject ? shown.body : LOADING, busy: true, error: null };
   draw(true);
   const menu = document.querySelector("nav");
   menu.scrollLeft = (menu.querySelector("[aria-current=page]")?.offsetLeft ?? 0) - innerWidth / 3;
@@ -133,11 +140,13 @@ async function show() {
     (error) => ({ body: nothing, error }),
   );
   if (turn !== latest) return;
-  shown = { name, busy: false, ...outcome };
+  shown = { ...shown, busy: false, ...outcome };
   draw();
+  if (isBack) requestAnimationFrame(() => scrollTo(0, scrolled.get(location.hash) ?? 0));
   if (outcome.error && !("status" in outcome.error)) throw outcome.error;
 }
 
+history.scrollRestoration = "manual"; // the browser would scroll before the answer is there
 addEventListener("hashchange", show);
 addEventListener("stored", ({ detail }) => (done = { ...detail, fresh: true }));
 addEventListener("storeerror", ({ detail }) => {

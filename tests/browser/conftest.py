@@ -1,5 +1,6 @@
 """A real Chromium for the whole run."""
 
+import csv
 import os
 import re
 import shutil
@@ -22,8 +23,10 @@ def browser():
 @pytest.fixture
 def page(browser):
     """It reaches this machine only: Neo4j Browser calls outside hosts for fonts and usage reports."""
-    with browser.new_context(viewport={"width": 1280, "height": 900}) as context:
-        context.route(re.compile(r"^https?://(?!(localhost|127\.0\.0\.1):)"), lambda route: route.abort())
+    with browser.new_context(viewport={"width": 1280, "height": 900}, ignore_https_errors=True) as context:
+        context.route(
+            re.compile(r"^https?://(?!((\w+\.)?localhost|127\.0\.0\.1):)"), lambda route: route.abort()
+        )
         expect.set_options(timeout=PATIENCE_MS)
         context.set_default_timeout(PATIENCE_MS)
         yield context.new_page()
@@ -45,3 +48,16 @@ def visit(page, api_url):
     open_view.errors = errors
     yield open_view
     assert errors == []
+
+
+@pytest.fixture
+def downloaded(page):
+    """The rows of a table's CSV."""
+
+    def download(name):
+        with page.expect_download() as started:
+            page.get_by_label(f"Download {name} as CSV").click()
+        with started.value.path().open(encoding="utf-8-sig", newline="") as file:
+            return list(csv.DictReader(file))
+
+    return download

@@ -1,6 +1,5 @@
 """The web page, as an analyst uses it."""
 
-import csv
 import re
 
 from axe_playwright_python.sync_playwright import Axe
@@ -17,7 +16,7 @@ VIEWS = {
     "profile?user=diner-001": "What diner-001 raises",
     f"explain?user=diner-001&item={HARBOUR}": "You might be interested in",
     "recommend?user=diner-001&versus=popular": "Beside it: popular",
-    "why-not?user=diner-001&item=mythical-teapot": "What held it back",
+    "why-not?user=diner-001&item=mythical-teapot&diversity=0.3": "for its likeness to the list",
     f"compare?user=diner-001&item={HARBOUR}&item=pretend-grill": "Concept by concept",
     f"item?item={HARBOUR}": "What to fix first",
     "concept?concept=seafood": "shrimp",
@@ -38,12 +37,6 @@ def serious_findings(page):
     ]
 
 
-def downloaded(page, name):
-    with page.expect_download() as download:
-        page.get_by_label(f"Download {name} as CSV").click()
-    return list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
-
-
 def test_every_view_opens_from_its_address_is_accessible_and_fits_a_phone(demo, page, visit):
     page.set_viewport_size({"width": 375, "height": 700})
     faults = {}
@@ -53,7 +46,7 @@ def test_every_view_opens_from_its_address_is_accessible_and_fits_a_phone(demo, 
     assert {address: own for address, own in faults.items() if own} == {}
 
 
-def test_a_newcomer_learns_why_and_why_not_by_clicking(demo, page, visit):
+def test_a_newcomer_learns_why_and_why_not_by_clicking(demo, page, visit, downloaded):
     main = visit("")
     page.get_by_role("link", name="Why does The Imaginary Harbour suit diner-001?").click()
     seafood = main.locator("article", has=page.get_by_role("link", name="seafood", exact=True))
@@ -61,7 +54,7 @@ def test_a_newcomer_learns_why_and_why_not_by_clicking(demo, page, visit):
     expect(seafood.locator("mark").first).to_have_text(re.compile("shrimp|crab|oysters|mussels"))
     expect(main.locator("concept-tree .node.reason")).to_have_count(3)
     page.get_by_text("How the model chose").click()
-    assert "seafood" in [row["Concept"] for row in downloaded(page, "scores")]
+    assert ("seafood", "true") in [(row["Concept"], row["Chosen"]) for row in downloaded("scores")]
 
     main.get_by_role("combobox", name="seafood").select_option("off")
     expect(seafood).to_have_count(0)
@@ -104,12 +97,10 @@ def test_a_list_says_what_it_shows_and_keeps_its_sliders(demo, page, visit):
     visit.errors.clear()
 
 
-def test_files_search_and_links_say_what_the_reader_needs(demo, page, visit):
+def test_files_search_and_links_say_what_the_reader_needs(demo, page, visit, downloaded):
     main = visit(f"item?item={HARBOUR}&depth=99")
     shown = [int(each.replace("−", "-")) for each in main.locator(".points").all_inner_texts()]
-    saved = [
-        row["Share of praise against peers, in points"] for row in downloaded(page, "rolled up the tree")
-    ]
+    saved = [row["Share of praise against peers, in points"] for row in downloaded("rolled up the tree")]
     assert shown == [int(each) for each in saved if each] != []
     expect(visit("search?q=diner")).to_contain_text("the first 100 users")
     expect(visit(f"explain?item={HARBOUR}")).to_contain_text("whytree browse prints the login")
@@ -163,14 +154,14 @@ def test_thumbs_and_interests_are_stored_and_undone(own_demo, cli, page, visit):
     expect(page.get_by_role("slider", name="Approval")).to_have_value("0.4")
 
 
-def test_users_text_stays_text(own_demo, api, page, visit):
+def test_users_text_stays_text(own_demo, api, page, visit, downloaded):
     id, name, text = "=1+1&x#/?", "<b>Bold</b> & Co", "🍷 The wine was <i onclick=x>lovely</i>."
     api.post(
         "/v1/reviews", json=[{"user": "<u>u</u>", "item": id, "rating": 5, "text": f"{text} Great crab."}]
     )
     api.post("/v1/items", json=[{"id": id, "name": "@" + name}])
     main = visit("search?q=bold")
-    assert downloaded(page, "matches")[0]["Id"] == f"'{id}"
+    assert downloaded("matches")[0]["Id"] == f"'{id}"
     main.get_by_role("link", name="Bold").click()
     expect(main).to_contain_text("<u>u</u>")
     expect(main.locator("b, i, u")).to_have_count(0)

@@ -5,11 +5,14 @@ import { correctConcept } from "./corrections.js";
 import { field, picker, valuesOf } from "./forms.js";
 import { icon } from "./text.js";
 
-export function conceptEditor({ id, name, children }) {
+export function conceptEditor({ id, name, path, children }) {
   const form = (action, input, label) => {
     const submit = async (event) => {
       const values = await valuesOf(event);
-      if (values) correctConcept({ concept: id, action, to: values.to[0] });
+      const to = values?.to[0];
+      // What changes nothing must not be offered an Undo, which would take back an earlier change.
+      if (!values || (action === "rename" && to === name)) return;
+      correctConcept({ concept: id, to, action: action === "move" && to === path.at(-2) ? "accept" : action });
     };
     return html`<form class="ask" autocomplete="off" @submit=${submit}>${input}<button>${label}</button><div class="which" role="status"></div></form>`;
   };

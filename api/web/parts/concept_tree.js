@@ -1,5 +1,5 @@
 // A zoomable tree whose branches open and close. `nodes` come parent first:
-// {id, name, parent, strength from 0 to 1, counts: [[text, the filter of its reviews]], lit: "reason" or "caveat"}.
+// {id, name, parent, strength from 0 to 1, counts: [[text, the filter of its reviews]], lit: "reason" or "caveat", relation}.
 
 import { to } from "../address.js";
 import { html, render, svg } from "../vendor/lit-html.js";
@@ -19,22 +19,25 @@ const pressed = (work) => (event) => {
   work();
 };
 
+// By subject: the open branches and the zoom, which outlast a new answer and a visit to another view.
+const views = new Map();
+
 class ConceptTree extends HTMLElement {
   zoom = d3.zoom().scaleExtent([0.2, 4])
     .on("zoom", ({ transform }) => {
       this.querySelector(".panned").setAttribute("transform", transform);
       this.querySelector(".canvas").setAttribute("height", Math.max(140, Math.min(1, transform.k) * this.height));
-      this.zoomed = true;
+      this.view.zoomed = transform;
     })
     // A plain wheel scrolls the page.
     .filter((event) => (event.type === "wheel" ? event.ctrlKey : !event.button));
 
-  // A new answer about the same subject keeps the open branches and the zoom.
   set shown({ subject, nodes }) {
     this.root = d3.stratify().id(({ id }) => id).parentId(({ parent }) => parent)(nodes);
     const isLit = (node) => node.descendants().some(({ data }) => data.lit);
     this.root.sort((a, b) => isLit(b) - isLit(a) || b.data.strength - a.data.strength);
-    if (subject !== this.subject) Object.assign(this, { subject, zoomed: false, whole: new Set(), open: null });
+    if (!views.has(subject)) views.set(subject, { zoomed: null, whole: new Set(), open: null });
+    this.view = views.get(subject);
     // The width is known once the element is in the page.
     requestAnimationFrame(() => this.isConnected && this.draw());
   }
@@ -57,12 +60,12 @@ class ConceptTree extends HTMLElement {
   // A large branch shows its strongest children, and a row that opens the rest.
   beneath(node) {
     const most = node.parent ? CHILDREN_AT_FIRST : 2 * CHILDREN_AT_FIRST;
-    if (!node.children || node.children.length <= most + 1 || this.whole.has(node.id)) return node.children;
+    if (!node.children || node.children.length <= most + 1 || this.view.whole.has(node.id)) return node.children;
     return [...node.children.slice(0, most), { restOf: node, rest: node.children.length - most }];
   }
 
   toggle(node) {
-    if (!this.open.delete(node.id)) this.open.add(node.id);
+    if (!this.view.open.delete(node.id)) this.view.open.add(node.id);
     this.draw();
     this.focusOn(node);
   }
@@ -73,7 +76,7 @@ class ConceptTree extends HTMLElement {
 
   more({ data: { restOf, rest }, x, y }) {
     const show = () => {
-      this.whole.add(restOf.id);
+      this.view.whole.add(restOf.id);
       this.draw();
       this.focusOn(restOf);
     };
@@ -82,10 +85,10 @@ class ConceptTree extends HTMLElement {
   }
 
   mark({ data: node, x, y }) {
-    const { name, counts = [], strength, lit } = node.data;
-    const isOpen = this.open.has(node.id) && Boolean(node.children);
+    const { name, counts = [], strength, lit, relation } = node.data;
+    const isOpen = this.view.open.has(node.id) && Boolean(node.children);
     const short = name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name;
-    const named = node.parent ? svg`<a href=${addressOf("concept", node.id)} aria-label=${name}><title>${name}</title>${short}</a>` : "";
+    const named = node.parent ? svg`<a href=${addressOf("concept", node.id)} aria-label=${name}><title>${name}${relation ? `: a ${relation} of ${node.parent.data.name}` : ""}</title>${short}</a>` : "";
     const opened = counts.map(([text, filter]) => svg`<a class="count" href=${to("reviews", filter)}><tspan class="note" dx="5">${text}</tspan></a>`);
     const label = isOpen
       ? svg`<text y="-13" x="6" text-anchor="end">${named}</text>`
@@ -101,8 +104,8 @@ class ConceptTree extends HTMLElement {
   }
 
   draw() {
-    this.open ??= this.firstOpen();
-    const visible = d3.hierarchy(this.root, (node) => (this.open.has(node.id) ? this.beneath(node) : null));
+    this.view.open ??= this.firstOpen();
+    const visible = d3.hierarchy(this.root, (node) => (this.view.open.has(node.id) ? this.beneath(node) : null));
     const column = d3.median([...COLUMNS, (this.clientWidth - LABEL - MARGIN) / (visible.height || 1)]);
     // Every visible leaf has a row of its own, so that no line crosses its name.
     d3.cluster().nodeSize([ROW, 1]).separation((a, b) => (a.parent === b.parent ? 1 : 1.45))(visible);
@@ -118,7 +121,7 @@ class ConceptTree extends HTMLElement {
     const canvas = () => d3.select(this).select(".canvas");
     const fit = () => {
       canvas().call(this.zoom.transform, d3.zoomIdentity.scale(scale).translate(MARGIN, MARGIN));
-      this.zoomed = false;
+      this.view.zoomed = null;
     };
     const tool = (label, name, work) => html`<button class="small" aria-label=${label} title=${label} @click=${work}>${icon(name)}</button>`;
     render(
@@ -128,14 +131,14 @@ class ConceptTree extends HTMLElement {
         </div>
         <svg class="canvas" role="group" aria-label="Concept tree">
           <g class="panned">
-            ${visible.links().map((each) => svg`<path class="link ${lit(each)}" d=${curve(each)}></path>`)}
+            ${visible.links().map((each) => svg`<path class="link ${lit(each)} ${each.target.data.data?.relation ?? ""}" d=${curve(each)}></path>`)}
             ${marks.map((each) => (each.data.rest ? this.more(each) : this.mark(each)))}
           </g>
         </svg>`,
       this,
     );
     canvas().call(this.zoom).on("dblclick.zoom", null);
-    if (this.zoomed) canvas().call(this.zoom.scaleBy, 1);
+    if (this.view.zoomed) canvas().call(this.zoom.transform, this.view.zoomed);
     else fit();
   }
 }

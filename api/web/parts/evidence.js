@@ -32,7 +32,8 @@ export function balance({ praised, criticised }, filter, most = praised + critic
   </span>`;
 }
 
-export const verdictTag = ({ verdict }) => (verdict in VERDICTS ? html`<span class="tag">${VERDICTS[verdict]}</span>` : nothing);
+export const verdictOf = ({ verdict }) => VERDICTS[verdict];
+export const verdictTag = (found) => (verdictOf(found) ? html`<span class="tag">${verdictOf(found)}</span>` : nothing);
 
 function phrases(found) {
   if (!found.phrases.length) return nothing;

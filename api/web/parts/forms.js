@@ -1,8 +1,8 @@
 // Asking for users, items, concepts and pages by name.
 
-import { change } from "../address.js";
+import { change, current, SUBJECTS } from "../address.js";
 import { get } from "../api.js";
-import { itemName, nameOf } from "../names.js";
+import { distinctName, itemName, nameOf } from "../names.js";
 import { html, nothing, render } from "../vendor/lit-html.js";
 
 const [SUGGEST_AFTER_MS, SUGGESTED] = [150, 12];
@@ -34,9 +34,8 @@ function offer(input, found) {
     input.value = id;
     input.form.requestSubmit();
   };
-  const alike = d3.group(found, ({ name }) => name);
   return html`<p class="quiet">Which “${input.value.trim()}”?${found.length === SUGGESTED ? " Type more of its name if it is not here." : ""}</p>
-    ${found.map(({ id, name }) => html`<button type="button" class="small" @click=${choose(id)}>${name}${alike.get(name).length > 1 ? ` (${id})` : ""}</button>`)}`;
+    ${found.map(({ id, name }) => html`<button type="button" class="small" @click=${choose(id)}>${distinctName({ id, name }, found)}</button>`)}`;
 }
 
 // A submitted form's values, or null while it asks which of several is meant.
@@ -57,8 +56,14 @@ export async function valuesOf(event) {
 
 async function submit(event) {
   const values = await valuesOf(event);
-  if (values) change({ ...values, next: null, undated: null });
+  if (!values) return;
+  const { params } = current();
+  const left = Object.keys(SUBJECTS).filter((name) => params.has(name) && name in values && values[name][0] !== params.get(name));
+  const dropped = ["next", "undated", ...left.flatMap((name) => SUBJECTS[name])];
+  change({ ...Object.fromEntries(dropped.map((name) => [name, null])), ...values });
 }
+
+export const closeQuestions = () => document.querySelectorAll(".which").forEach((which) => render(null, which));
 
 // lit-html sets a string only if it differs from the last one that it set, whatever was typed since. An object it always sets.
 export const live = (value) => Object(String(value ?? ""));
@@ -81,9 +86,9 @@ export function nameBoxes() {
   });
 }
 
-export function field(label, name, value, { type = "text", placeholder = "Optional", wide = false } = {}) {
+export function field(label, name, value, { type = "text", placeholder = "Optional", wide = false, changed = null } = {}) {
   return html`<label class=${wide ? "wide" : ""}>${label}
-    <input name=${name} type=${type} step="any" placeholder=${placeholder} .value=${live(value)} />
+    <input name=${name} type=${type} step="any" placeholder=${placeholder} .value=${live(value)} @change=${({ target }) => changed?.(target.value.trim())} />
   </label>`;
 }
 

@@ -1,7 +1,7 @@
 // What a list of products and a list of pages share: bars, thumbs, the bottom, and a second weighting.
 
 import { change } from "../address.js";
-import { get, store } from "../api.js";
+import { call, get, store } from "../api.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { barScale, partsTable, stackedBar, styled } from "./metrics.js";
 import { metricPlots, weightingPlot } from "./plots.js";
@@ -12,11 +12,19 @@ import { weightControls } from "./weights.js";
 const PLOTTED = 400;
 const SAID = { up: "Thumbs up for", down: "Not shown again:", undo: "Took back the thumb for" };
 
-function judge(state, verdict, entry) {
-  const { own, kind, top } = state;
-  const about = { user: own.user, kind, shown: top?.items.map((each) => each.id), corpus: top?.corpus };
-  const undo = verdict === "undo" ? null : () => judge(state, "undo", entry);
-  return store(["POST", "feedback", { preset: top?.preset, new_user: !own.known }, { ...about, [verdict]: [entry.id] }], `${SAID[verdict]} ${entry.name ?? entry.id}.`, { undo });
+// Its Undo brings back the verdicts that it replaced.
+function judge({ own: { user, known }, kind, top }, verdict, { id, name = id }) {
+  const send = (given) => call("POST", "feedback", { preset: top?.preset, new_user: !known }, { user, kind, shown: given.shown, corpus: given.corpus, [given.verdict]: [id] });
+  const give = async () => {
+    const earlier = (await get("feedback", { user, kind })).filter((each) => each.id === id);
+    await send({ verdict, shown: top?.items.map((each) => each.id), corpus: top?.corpus });
+    return earlier;
+  };
+  const restore = (earlier) => async () => {
+    for (const each of [{ verdict: "undo" }, ...earlier.toReversed()]) await send(each);
+  };
+  const said = `${SAID[verdict]} ${name}.`;
+  return store(give, said, { undo: (earlier) => store(restore(earlier), `Undone: ${said}`) });
 }
 
 function thumbs(state, entry) {
@@ -30,7 +38,7 @@ function thumbs(state, entry) {
 function rejected(state) {
   const entries = [...new Map(state.verdicts.filter(({ verdict }) => verdict === "down").map((each) => [each.id, each])).values()];
   const line = (entry) => html`<li class="row"><span>${entry.name}</span>
-    <button class="small" aria-label="Show ${entry.name} again" @click=${() => judge(state, "undo", entry)}>${icon("undo-2")}Undo</button></li>`;
+    <button class="small" aria-label="Show ${entry.name} again" @click=${() => judge(state, "undo", entry)}>${icon("undo-2")}Show again</button></li>`;
   return entries.length ? html`<section class="card"><h2>Turned down</h2><ul class="plain">${entries.map(line)}</ul></section>` : nothing;
 }
 
@@ -41,7 +49,7 @@ function stranger(user) {
 }
 
 function list(state, title, answer, { judged = false, against = null } = {}) {
-  const { styles, heading, describe } = state;
+  const { styles, heading, describe, described } = state;
   const scale = barScale(answer.items);
   const placeOf = (entry) => (answer.bottom ? answer.candidates - answer.items.indexOf(entry) : answer.items.indexOf(entry) + 1);
   const columns = [
@@ -50,11 +58,10 @@ function list(state, title, answer, { judged = false, against = null } = {}) {
     { label: "Name", value: ({ id, name }) => name ?? id },
     decimal("Score", ({ score }) => score),
     ...Object.keys(answer.items[0].metrics).map((name) => decimal(styles.get(name).label, ({ metrics }) => metrics[name].contribution, 3)),
+    ...(against ? [{ label: "Place in the other list", value: (entry) => otherPlace(entry) || null }] : described),
   ];
-  const elsewhere = (entry) => {
-    const place = against.items.findIndex(({ id }) => id === entry.id) + 1;
-    return html`<span class="tag">${place ? `other: ${place}` : "only here"}</span>`;
-  };
+  const otherPlace = (entry) => against.items.findIndex(({ id }) => id === entry.id) + 1;
+  const elsewhere = (entry) => html`<span class="tag">${otherPlace(entry) ? `other: ${otherPlace(entry)}` : "only here"}</span>`;
   const line = (entry) => html`<li>
     <div class="row">
       <span class="place">${count(placeOf(entry))}</span><h3>${heading(entry)}</h3>
@@ -70,8 +77,8 @@ function list(state, title, answer, { judged = false, against = null } = {}) {
   </section>`;
 }
 
-// `heading` and `describe` draw an entry. `brief` is added to the query of the lists that need no reasons.
-export async function ranking({ path, kind, params, request, brief = {}, heading, describe, aside = nothing }) {
+// `heading` and `describe` draw an entry, and the columns `described` save it. `brief` is added to the query of the lists that need no reasons.
+export async function ranking({ path, kind, params, request, brief = {}, heading, describe, described = [], aside = nothing }) {
   const [user, versus] = [params.get("user"), params.get("versus")];
   let refusal = null;
   const listed = (more) =>
@@ -90,7 +97,7 @@ export async function ranking({ path, kind, params, request, brief = {}, heading
   const styles = styled(choices.metrics);
   const own = weights && (weights.known || params.get("new") === user) ? weights : null;
   const used = top ?? { weights: {}, preset: params.get("preset") ?? own?.kept?.preset, normalisation: params.get("normalisation"), diversity: params.get("diversity") };
-  const state = { params, kind, choices, styles, top, used, own, verdicts, heading, describe };
+  const state = { params, kind, choices, styles, top, used, own, verdicts, heading, describe, described };
   const ours = params.has("weight") || (own?.kept && !params.has("preset")) ? "your weights" : used.preset;
   const best = () => html`
     ${other

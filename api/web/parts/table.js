@@ -3,13 +3,15 @@
 import { html } from "../vendor/lit-html.js";
 import { fixed, icon } from "./text.js";
 
-// A spreadsheet runs text that starts like a formula, and drops an id's leading zeros.
-function cell(value) {
-  return typeof value === "string" && /^(\s*[=+\-@]|[\t\r]|0\d)/.test(value) ? `'${value}` : value;
-}
+// A spreadsheet runs text that starts like a formula. Where it splits lines at semicolons, a cell can start within a text too.
+const FORMULA = /^(?=\s*[=+\-@＝＋－＠]|[\t\r\n])|(?<=[;\t\r\n])(?=[ "]*(?:[=@]|[+-]\S))/g;
+// It would drop an id's leading zeros or its last digits, or take it for a power of ten.
+const NUMBER_LIKE = /^(0\d|\d{12,}$|\d+e[+-]?\d+$)/i;
+
+const cell = (value) => (typeof value === "string" ? value.replace(FORMULA, "'").replace(NUMBER_LIKE, "'$&") : value);
 
 function download(name, columns, rows) {
-  const lines = [columns.map(({ label }) => label), ...rows.map((row) => columns.map(({ value }) => cell(value(row))))];
+  const lines = [columns.map(({ label }) => cell(label)), ...rows.map((row, place) => columns.map(({ value }) => cell(value(row, place))))];
   const file = new Blob(["\ufeff", d3.csvFormatRows(lines)], { type: "text/csv" });
   const anchor = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: `${name}.csv` });
   anchor.click();
@@ -17,8 +19,7 @@ function download(name, columns, rows) {
 }
 
 export function csvButton(name, columns, rows) {
-  const saved = columns.filter(({ value }) => value);
-  return html`<button class="small" aria-label="Download ${name} as CSV" @click=${() => download(name, saved, rows)}>
+  return html`<button class="small" aria-label="Download ${name} as CSV" @click=${() => download(name, columns.filter(({ value }) => value), rows)}>
     ${icon("download")}CSV
   </button>`;
 }
@@ -43,7 +44,11 @@ export function table(title, columns, rows, empty = "There are none.", tools = n
 // The file holds the figure that the page shows.
 export const decimal = (label, of, digits = 2) => ({ label, value: (row) => of(row) && +fixed(of(row), digits), show: (row) => (of(row) === null ? "" : fixed(of(row), digits)), number: true });
 
-export const SAID = [
-  { label: "Praised", value: (row) => row.praised, saved: true },
-  { label: "Criticised", value: (row) => row.criticised, saved: true },
-];
+export const saved = (label, value) => ({ label, value, saved: true });
+export const quoted = (quotes) => quotes.map(({ text }) => text).join("\n");
+
+export const SAID = [saved("Praised", (row) => row.praised), saved("Criticised", (row) => row.criticised)];
+export const QUOTED = [saved("Praise", (row) => quoted(row.praise)), saved("Criticism", (row) => quoted(row.criticism))];
+
+// Columns for one of the several items or concepts in a row.
+export const about = (name, columns, part) => columns.map(({ label, value }) => saved(`${label.toLowerCase()}: ${name}`, (row) => value(part(row))));

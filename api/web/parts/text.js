@@ -31,6 +31,9 @@ export const action = (address, name, label, size = "") => html`<a class="button
 
 export const browserLogin = html`<code>whytree browse</code> prints the login for Neo4j Browser.`;
 
+const priced = (price) => price.toLocaleString("en", { minimumFractionDigits: Number.isInteger(price) ? 0 : 2 });
+export const priceTag = (price) => (price === null ? nothing : html`<span class="tag">price ${priced(price)}</span>`);
+
 export const percent = (share) => `${Math.round(100 * share)}%`;
 export const day = (seconds) => d3.utcFormat("%-d %b %Y")(new Date(1000 * seconds));
 

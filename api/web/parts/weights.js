@@ -1,6 +1,6 @@
 // The settings of a ranking: its preset and sliders, and keeping them for a user.
 
-import { change, settingsOf, withSetting } from "../address.js";
+import { change, current, refresh, settingsOf, withSetting } from "../address.js";
 import { store } from "../api.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { choice, live } from "./forms.js";
@@ -20,12 +20,16 @@ function slider(label, description, value, most, moved) {
 
 const changedWeights = (params) => Object.fromEntries([...settingsOf(params.getAll("weight"))].map(([name, value]) => [name, +value]));
 
-function keeping({ params, kind, own, styles }) {
+function keeping({ kind, own, styles }) {
   const whose = { user: own.user, kind };
-  const settings = { weights: changedWeights(params), ...Object.fromEntries(["preset", "normalisation", "diversity"].map((name) => [name, params.get(name)])) };
-  const next = () => change({ ...UNCHANGED, preset: null });
-  const keep = () => store(["PUT", "weights/kept", { ...whose, new_user: !own.known }, settings], `Kept for ${own.user}.`, { next });
-  const forget = () => store(["DELETE", "weights", whose], `Forgot the weights of ${own.user}.`, { next });
+  // What is stored leaves the address, unless that has changed meanwhile.
+  const next = (from) => () => (location.hash === from ? change({ ...UNCHANGED, preset: null }) : refresh());
+  const keep = () => {
+    const { params } = current();
+    const settings = { weights: changedWeights(params), ...Object.fromEntries(["preset", "normalisation", "diversity"].map((name) => [name, params.get(name)])) };
+    store(["PUT", "weights/kept", { ...whose, new_user: !own.known }, settings], `Kept for ${own.user}.`, { next: next(location.hash) });
+  };
+  const forget = () => store(["DELETE", "weights", whose], `Forgot the weights of ${own.user}.`, { next: next(location.hash) });
   const fixedOnes = Object.keys(own.set).map((name) => styles.get(name)?.label ?? name);
   return html`<button class="small" @click=${keep}>${icon("pin")}Keep for this user</button>
     ${own.kept || own.judgements || fixedOnes.length ? html`<button class="small" @click=${forget}>${icon("x")}Forget their weights</button>` : nothing}
@@ -39,7 +43,7 @@ export function weightControls(state) {
   const preset = choices.presets.find(({ name }) => name === used.preset) ?? choices.presets[0];
   const weights = { ...preset.weights, ...used.weights, ...changedWeights(params) };
   const most = Math.max(Math.ceil(1.5 * d3.max(Object.values(preset.weights))), ...Object.values(weights));
-  const weigh = (name) => (value) => change({ weight: withSetting(params.getAll("weight"), name, value) });
+  const weigh = (name) => (value) => change({ weight: withSetting(name, value) });
   const offered = choices.metrics.filter(({ name }) => name !== "stated_interests" || name in used.weights);
   const kept = own?.kept ? [["", "as kept"]] : [];
   return html`<section class="card">

@@ -39,12 +39,11 @@ export function storedInterests(profile) {
 }
 
 export function whatIf(profile, params, also = []) {
-  const settings = params.getAll("interest");
-  const set = settingsOf(settings);
+  const set = settingsOf(params.getAll("interest"));
   const isVague = ({ id, raised }) => profile.concepts.some((each) => each.parent === id && each.raised >= NEARLY_ALL * raised);
   const keenest = d3.sort(profile.concepts.slice(1).filter((each) => !isVague(each)), (each) => -each.raised).slice(0, OFFERED);
   const names = new Map([...[...set.keys()].map((id) => ({ id, name: nameOf(id) })), ...keenest, ...also].map(({ id, name }) => [id, name]));
-  const turn = (id) => (step) => change({ interest: withSetting(settings, id, step === "usual" ? null : step) });
+  const turn = (id) => (step) => change({ interest: withSetting(id, step === "usual" ? null : step) });
   return html`<section class="card">
     <h2>What if</h2>
     <p class="quiet">Turn an interest up, down or off. Nothing is stored.</p>

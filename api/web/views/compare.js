@@ -1,9 +1,10 @@
 import { picked, to, WHAT_IF } from "../address.js";
 import { get } from "../api.js";
+import { distinctName } from "../names.js";
 import { balance, quotesOf } from "../parts/evidence.js";
 import { chips } from "../parts/examples.js";
 import { ask, picker } from "../parts/forms.js";
-import { table } from "../parts/table.js";
+import { about, QUOTED, SAID, saved, table } from "../parts/table.js";
 import { icon, link, notice, reviewCount, stars } from "../parts/text.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
@@ -18,14 +19,15 @@ async function load(params) {
   const [user, item, changes] = [params.get("user"), params.getAll("item"), picked(params, WHAT_IF)];
   if (item.length < 2) return alike(user, item[0], changes);
   const answer = await get("comparisons", { user, item, ...changes });
-  const side = ({ item: id, name }, place) => [
+  const items = answer.items.map(({ item: id, name }) => ({ id, name: distinctName({ id, name }, answer.items) }));
+  const side = ({ id, name }, place) => [
     {
       label: name,
       show: ({ id: concept, sides, better }) => html`<div class="row">
           ${balance(sides[place], { item: id, concept })}${better === id ? html`<span class="tag good">${icon("trophy")}ahead</span>` : nothing}
         </div>${quotesOf(sides[place], id)}`,
     },
-    ...["praised", "criticised"].map((key) => ({ label: `${key}: ${name}`, value: ({ sides }) => sides[place][key], saved: true })),
+    ...about(name, [...SAID, ...QUOTED], ({ sides }) => sides[place]),
   ];
   const concept = ({ id, name, raised }) => html`${link("concept", id, name)}${raised ? html`<div class="quiet">in ${reviewCount({ user, concept: id }, raised)} of theirs</div>` : nothing}`;
   const card = (each) => html`<section class="card">
@@ -36,7 +38,12 @@ async function load(params) {
     <p>${each.sentence}</p>
     ${each.notes.map((note) => notice(note))}
   </section>`;
-  const columns = [{ label: "Concept", value: ({ name }) => name, show: concept }, ...answer.items.flatMap(side)];
+  const columns = [
+    { label: "Concept", value: ({ name }) => name, show: concept },
+    saved("The user's reviews that raise it", ({ raised }) => raised),
+    saved("Ahead", ({ better }) => items.find(({ id }) => id === better)?.name),
+    ...items.flatMap(side),
+  ];
   return html`
     <p class="lead">${answer.summary}</p>
     <div class="halves">${answer.items.map(card)}</div>

@@ -1,17 +1,17 @@
 import { to } from "../address.js";
 import { get } from "../api.js";
-import { nameOf } from "../names.js";
+import { nameOf, placeOf } from "../names.js";
 import { conceptEditor } from "../parts/concept_editor.js";
 import { balance, quotesOf } from "../parts/evidence.js";
 import { examples } from "../parts/examples.js";
 import { ask, picker } from "../parts/forms.js";
-import { SAID, table } from "../parts/table.js";
+import { QUOTED, SAID, table } from "../parts/table.js";
 import { action, addressOf, counted, link, reviewsLink } from "../parts/text.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
 const TERMS_SHOWN = 15;
 const ID = { label: "Id", value: ({ id }) => id, saved: true };
-const verdicts = (filter) => [{ label: "Verdicts", show: (row) => balance(row, filter(row)) }, ...SAID];
+const verdicts = (filter) => [{ label: "Verdicts", show: (row) => balance(row, filter(row)) }, ...SAID, ...QUOTED];
 const items = (concept) => [
   ID,
   { label: "Item", value: ({ name }) => name, show: (row) => [link("item", row.id, row.name), quotesOf(row, row.id)] },
@@ -32,7 +32,7 @@ async function load(params) {
   return html`
     <section class="card verdict">
       <div class="row"><h2>${report.path.slice(0, -1).map((id) => html`<a class="crumb" href=${addressOf("concept", id)}>${nameOf(id)}</a> › `)}${report.name}</h2>${balance(report, { concept: report.id })}</div>
-      <p class="lead">Judged on ${counted(report.items, "item")}, and raised by ${counted(report.users, "user")}.</p>
+      <p class="lead">${placeOf(report.id) ? `It is ${placeOf(report.id)}. ` : ""}Judged on ${counted(report.items, "item")}, and raised by ${counted(report.users, "user")}.</p>
       <p class="quiet">It counts ${report.terms.slice(0, TERMS_SHOWN).join(", ")}${more > 0 ? ` and ${more} more` : ""}.</p>
       <div class="actions">${action(to("trends", { concept: report.id }), "chart-line", "Its trend")}${action(to("reviews", { concept: report.id }), "messages-square", "Its reviews")}</div>
     </section>

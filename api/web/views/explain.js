@@ -1,21 +1,24 @@
 import { change, LIST_REQUEST, picked, to, WHAT_IF } from "../address.js";
 import { get } from "../api.js";
+import { nameOf } from "../names.js";
 import { conceptTree, sidesOf } from "../parts/concept_tree.js";
 import { balance, finding } from "../parts/evidence.js";
 import { examples } from "../parts/examples.js";
 import { ask, choice, picker } from "../parts/forms.js";
-import { decimal, SAID, table } from "../parts/table.js";
+import { decimal, SAID, saved, table } from "../parts/table.js";
 import { action, browserLogin, icon, link, notice, reviewCount, reviewsLink, stars } from "../parts/text.js";
 import { storeInterest, whatIf } from "../parts/what_if.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
 const fine = (label, key) => decimal(label, (row) => row[key], 3);
-const weighed = (user, item) => [
+const weighed = (user, item, concepts) => [
   { label: "Concept", value: ({ name }) => name, show: ({ name, chosen }) => (chosen ? html`<strong>${name}</strong> <span class="tag">chosen</span>` : name) },
+  saved("Parent", ({ parent }) => nameOf(parent)),
+  saved("Chosen", ({ chosen }) => chosen),
   { label: "Level", value: ({ level }) => level, number: true },
   fine("Score", "utility"),
   fine("User's attention", "user_attention"),
-  fine("Item's attention", "item_attention"),
+  ...(concepts.some((each) => Number.isFinite(each.item_attention)) ? [fine("Item's attention", "item_attention")] : []),
   { label: "Raised", value: ({ raised }) => raised, show: ({ id, raised }) => reviewsLink({ user, concept: id }, raised), number: true },
   { label: "Verdicts", show: (row) => balance(row, { item, concept: row.id }) },
   ...SAID,
@@ -49,6 +52,7 @@ async function load(params) {
   if (!item) return examples("item", (id) => to("explain", { user, item: id }));
   const specificity = params.get("specificity") ?? "";
   const [answer, profile] = await Promise.all([get("explanations", { user, item, ...changes, specificity, detail: true }), get("profiles", { user })]);
+  const views = answer.detail.view_weights?.map((weight, place) => ({ level: place + 1, weight }));
   const heading = html`<div class="row heading">
     <h2>Reasons, from ${reviewCount({ item }, answer.item_reviews)}</h2>
     ${choice("How specific", specificity, SPECIFICITIES, (chosen) => change({ specificity: chosen }))}
@@ -85,10 +89,10 @@ async function load(params) {
       <summary>How the model chose</summary>
       <p class="quiet">
         The reasons are the best-scoring concepts of which none contains another. Attention is the weight that a concept's
-        parent gives it. Each level of the tree is a view, with its own weight in the rating.
+        parent gives it. ${views ? "Each level of the tree is a view, with its own weight in the rating." : ""}
       </p>
-      ${table("Scores", weighed(user, item), answer.detail.concepts)}
-      ${table("View weights", VIEW_WEIGHTS, answer.detail.view_weights.map((weight, place) => ({ level: place + 1, weight })))}
+      ${table("Scores", weighed(user, item, answer.detail.concepts), answer.detail.concepts)}
+      ${views ? table("View weights", VIEW_WEIGHTS, views) : nothing}
     </details>
   `;
 }

@@ -1,13 +1,15 @@
 import { change, picked, to } from "../address.js";
 import { get } from "../api.js";
-import { balance, quote, verdictTag } from "../parts/evidence.js";
+import { balance, quote, verdictOf, verdictTag } from "../parts/evidence.js";
 import { chips } from "../parts/examples.js";
 import { ask, field } from "../parts/forms.js";
-import { csvButton, decimal } from "../parts/table.js";
-import { action, count, counted, icon, link, notice, reviewCount, stars } from "../parts/text.js";
+import { about, csvButton, decimal, quoted, SAID, saved } from "../parts/table.js";
+import { action, counted, icon, link, notice, priceTag, reviewCount, stars } from "../parts/text.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
 const ASKED = ["text", "must", "category", "min_price", "max_price"];
+const standing = (proof) => (proof.met ? (verdictOf(proof) ?? "met") : proof.praised + proof.criticised ? "not met" : "never judged");
+const PROOF = [...SAID, saved("Verdict", standing), saved("In their words", ({ quotes }) => quoted(quotes))];
 
 async function suggestions() {
   const names = (await get("overview")).examples.filter(({ kind }) => kind === "concept").map(({ name }) => name);
@@ -15,11 +17,11 @@ async function suggestions() {
   return html`<p class="quiet">Say what matters, in your own words, or start from one of these.</p>${chips(texts.map((text) => [to("find", { text }), text]))}`;
 }
 
-function wish({ id, name, words, exact, must }, params) {
-  const others = params.getAll("must").filter((each) => ![id, words].includes(each));
+function wish({ id, name, words, exact, must }) {
+  const toggled = (now) => [...now.filter((each) => ![id, words].includes(each)), ...(must ? [] : [id])];
   return html`<li>
     <span>${exact && name.startsWith(words) ? "" : `“${words}” ${exact ? "is" : "is nearest to"} `}<strong>${link("concept", id, name)}</strong></span>
-    <button class="small" aria-pressed=${must} aria-label="Must have ${name}" @click=${() => change({ must: must ? others : [...others, id] })}>Must have</button>
+    <button class="small" aria-pressed=${must} aria-label="Must have ${name}" @click=${() => change({ must: toggled })}>Must have</button>
   </li>`;
 }
 
@@ -27,7 +29,7 @@ function entry(item) {
   const proof = (each) => html`<div>
     <div class="row">
       <p class=${each.met ? "good" : "bad"}>${icon(each.met ? "check" : "x")} <strong>${each.name}</strong>
-        ${each.met ? verdictTag(each) : each.praised + each.criticised ? "is not met" : "is never judged"}</p>
+        ${each.met ? verdictTag(each) : `is ${standing(each)}`}</p>
       ${balance(each, { item: item.id, concept: each.id })}
     </div>
     ${each.quotes.map((said) => quote(said, each.met ? "praise" : "criticism", item.id))}
@@ -35,7 +37,7 @@ function entry(item) {
   return html`<li>
     <div class="row">
       <h3>${link("item", item.id, item.name)}</h3>
-      ${item.price === null ? nothing : html`<span class="tag">price ${count(item.price)}</span>`}
+      ${priceTag(item.price)}
       ${stars(item.mean_rating)} <span class="quiet">${reviewCount({ item: item.id }, item.reviews)}</span>
     </div>
     <div class="cards proofs">${item.concepts.map(proof)}</div>
@@ -49,10 +51,12 @@ async function load(params) {
     { label: "Id", value: ({ id }) => id },
     { label: "Name", value: ({ name }) => name },
     decimal("Rating", ({ mean_rating }) => mean_rating, 1),
-    ...concepts.flatMap(({ name }, place) => ["praised", "criticised"].map((key) => ({ label: `${key}: ${name}`, value: (row) => row.concepts[place][key] }))),
+    { label: "Reviews", value: ({ reviews }) => reviews },
+    { label: "Price", value: ({ price }) => price },
+    ...concepts.flatMap(({ name }, place) => about(name, PROOF, (row) => row.concepts[place])),
   ];
   return html`
-    <ul class="wishes">${concepts.map((each) => wish(each, params))}</ul>
+    <ul class="wishes">${concepts.map(wish)}</ul>
     ${notes.map((note) => notice(note))}
     ${items.length
       ? html`<div class="row heading">

@@ -1,12 +1,12 @@
 import { change, to } from "../address.js";
 import { get } from "../api.js";
-import { hasThumbs } from "../names.js";
+import { hasThumbs, nameOf } from "../names.js";
 import { alertList } from "../parts/alerts.js";
 import { correctionList } from "../parts/corrections.js";
 import { balance, quote } from "../parts/evidence.js";
 import { examples } from "../parts/examples.js";
 import { ask, choice, picker } from "../parts/forms.js";
-import { csvButton, decimal, SAID, table } from "../parts/table.js";
+import { csvButton, decimal, quoted, SAID, saved, table } from "../parts/table.js";
 import { action, counted, fixed, link, reviewCount, reviewsLink, stars } from "../parts/text.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
@@ -23,7 +23,17 @@ function lead(row) {
   return html`<span class="points ${tone}">${points && d3.format("+d")(points)}</span>`;
 }
 
-const FIX_COLUMNS = [{ label: "Concept", value: ({ name }) => name }, decimal("Cost to the mean rating", ({ cost }) => cost), ...SAID];
+const FIX_COLUMNS = [
+  saved("Place", (_, place) => place + 1),
+  saved("Concept", ({ name }) => name),
+  saved("Parent", ({ path }) => nameOf(path.at(-2))),
+  decimal("Cost to the mean rating", ({ cost }) => cost),
+  decimal("Cost, at least", ({ cost_low }) => cost_low),
+  decimal("Cost, at most", ({ cost_high }) => cost_high),
+  ...SAID,
+  saved("Complaints beneath it", ({ parts }) => parts.map(({ name, criticised }) => `${name} ${criticised}`).join(", ")),
+  saved("In their words", ({ quotes }) => quoted(quotes)),
+];
 
 function fixCard(fix, place, item) {
   const [figure, unit] = hasThumbs() ? [d3.format(".0%"), "of the thumbs"] : [fixed, "stars"];
@@ -49,18 +59,19 @@ function rolledUp({ item, category, concepts }, params) {
   const most = d3.max(concepts, ({ praised, criticised }) => praised + criticised);
   const inner = new Set(rows.map(({ parent }) => parent));
   const name = (row) => html`<span class="indented ${inner.has(row.id) ? "inner" : ""}" style="--depth: ${row.depth}">${link("concept", row.id, row.name)}</span>`;
-  const words = (row) => {
-    const side = (row.criticised > row.praised && row.criticism.length) || !row.praise.length ? "criticism" : "praise";
-    return row[side].map((each) => quote(each, side, item));
-  };
+  const side = (row) => ((row.criticised > row.praised && row.criticism.length) || !row.praise.length ? "criticism" : "praise");
+  const words = (row) => row[side(row)].map((each) => quote(each, side(row), item));
   const peers = (row) => balance({ praised: row.peers_praised, criticised: row.peers_criticised }, { category, without: item, concept: row.id });
   const columns = [
     { label: "Concept", value: (row) => row.name, show: name },
+    saved("Parent", ({ parent }) => nameOf(parent)),
     { label: "Praise and criticism", show: (row) => balance(row, { item, concept: row.id }, most) },
     ...SAID,
     { label: "Its peers", show: (row) => html`<span class="bare">${peers(row)}</span>` },
+    saved("Peers praised", (row) => row.peers_praised),
+    saved("Peers criticised", (row) => row.peers_criticised),
     { label: "Share of praise against peers, in points", value: pointsOf, show: lead, number: true },
-    { label: "In their words", show: words },
+    { label: "In their words", value: (row) => quoted(row[side(row)]), show: words },
   ];
   return html`<div class="stacking report">
     ${table("Rolled up the tree", columns, rows, "Its reviews judge no feature.", choice("Show", depth, DEPTHS, (chosen) => change({ depth: chosen })))}

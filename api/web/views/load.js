@@ -4,21 +4,22 @@ import { change, current, refresh, to } from "../address.js";
 import { call, get, store } from "../api.js";
 import { forgetNames } from "../names.js";
 import { choice } from "../parts/forms.js";
+import { columnControls, namingControls, readingControls, readingOf } from "../parts/reading.js";
 import { table } from "../parts/table.js";
 import { action, count, counted, day, icon, notice } from "../parts/text.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
 const POLL_MS = 700;
 const STEPS = { load: "Loading", train: "Training" };
-const DATE_ORDERS = [["", "as it seems"], ["dmy", "day first"], ["mdy", "month first"], ["ymd", "year first"]];
 const READERS = [["", "the usual"], ["careful", "careful"], ["quick", "quick, for large files"]];
-const MAIN_FIELDS = ["item", "text", "user", "rating", "time"];
 const ROW = [
   ...["item", "user", "rating"].map((key) => ({ label: key, show: (row) => row[key] })),
   { label: "time", show: ({ time }) => (time === null ? "" : html`<span class="date">${day(time)}</span>`) },
   { label: "text", show: ({ text }) => html`<div class="clamped">${text}</div>` },
 ];
 let polling;
+
+const told = (message, role) => notice(namingControls(message), role);
 
 function fileInput(label, next) {
   const send = async ({ target }) => {
@@ -37,46 +38,50 @@ export function reviewsInput() {
       Nothing is loaded until you have seen how it is read.</p>`;
 }
 
-export function startJob(kind, body = {}) {
-  return store(["POST", `jobs/${kind}`, {}, body], null, { next: ({ id }) => (location.hash = to("load", { job: id })) });
-}
+export const startTraining = () => store(["POST", "jobs/train", {}, {}], null, { next: ({ id }) => (location.hash = to("load", { job: id })) });
 
 function summary(seen) {
   const dates = seen.first_time === null ? "" : `, from ${day(seen.first_time)} to ${day(seen.last_time)}`;
   const scale = seen.scale ? ` Ratings run from ${seen.scale[0]} to ${seen.scale[1]}.` : "";
   return html`<p class="lead">${counted(seen.reviews, "review")} of ${counted(seen.items, "item")} by ${counted(seen.users, "user")}${dates}.${scale}</p>
-    ${Object.entries(seen.skipped).map(([reason, rows]) => notice(`Skipped, ${counted(rows, "row")}: ${reason}`))}
-    ${seen.notes.map((note) => notice(note))} ${table("Its first rows, as read", ROW, seen.rows)}`;
+    ${Object.entries(seen.problem ? {} : seen.skipped).map(([reason, rows]) => told(`Skipped, ${counted(rows, "row")}: ${reason}`))}
+    ${(seen.problem ? seen.notes : [...seen.examples, ...seen.notes]).map((note) => told(note))} ${table("Its first rows, as read", ROW, seen.rows)}`;
 }
 
 async function preview(params) {
-  const chosen = params.getAll("column");
-  // A field's name holds no "=", though a column's may.
-  const columns = Object.fromEntries(chosen.map((each) => each.match(/^(\w+)=(.*)$/s).slice(1)));
-  const reading = { columns, date_order: params.get("dates"), skip_bad_rows: params.has("skip") };
-  const seen = await call("POST", "previews", {}, { upload: params.get("reviews"), ...reading });
-  const column = (name) => {
-    const choose = (value) => change({ column: [...chosen.filter((each) => !each.startsWith(`${name}=`)), ...(value ? [`${name}=${value}`] : [])] });
-    return choice(name.replace("_", " "), columns[name] ?? seen.columns[name] ?? "", [["", "not found"], ...seen.header.map((each) => [each, each])], choose);
+  const seen = await call("POST", "previews", {}, { upload: params.get("reviews"), ...readingOf(params) });
+  const start = () => {
+    const { params: now } = current();
+    const order = { reviews: now.get("reviews"), ...readingOf(now), reader: now.get("reader"), train: true };
+    store(["POST", "jobs/load", {}, order], null, { next: ({ id }) => change({ job: id }) });
   };
-  const [main, others] = [true, false].map((wanted) => seen.fields.filter((name) => (MAIN_FIELDS.includes(name) || name in seen.columns) === wanted));
-  const start = () => startJob("load", { reviews: params.get("reviews"), items: params.get("items"), ...reading, reader: params.get("reader"), train: true });
+  const withItems = (items, items_name) => change({ items, items_name, column: (now) => now.filter((each) => !each.startsWith("items.")) });
+  const itemsCard = () => html`<section class="card">
+    <div class="row"><h2>The columns of ${params.get("items_name")}</h2><button class="small" @click=${() => withItems(null, null)}>${icon("x")}Leave it out</button></div>
+    ${columnControls(params, seen.item_file, "items.")}
+  </section>`;
   return html`
     <section class="card">
       <h2>The columns of ${params.get("name")}</h2>
-      <div class="settings columns">${main.map(column)}</div>
-      <details><summary>Other columns, and dates</summary><div class="settings columns">
-        ${others.map(column)}${choice("Dates", params.get("dates") ?? "", DATE_ORDERS, (dates) => change({ dates }))}
-      </div></details>
-      <label><input type="checkbox" .checked=${params.has("skip")} @change=${({ target }) => change({ skip: target.checked ? 1 : null })} /> Skip rows that cannot be read</label>
+      ${columnControls(params, { ...seen, found: seen.columns })} ${readingControls(params)}
     </section>
-    ${seen.problem ? notice(seen.problem, "alert") : summary(seen)}
-    ${fileInput(params.get("items_name") ?? "Optional: a file of items, with their names and categories", ({ id, name }) => change({ items: id, items_name: name }))}
+    ${seen.item_file ? itemsCard() : nothing} ${seen.problem ? told(seen.problem, "alert") : nothing} ${seen.reviews || !seen.problem ? summary(seen) : nothing}
+    ${seen.item_file ? nothing : fileInput("A file of items, with their names, categories and prices (optional)", ({ id, name }) => withItems(id, name))}
     <div class="ask">${choice("Reader", params.get("reader") ?? "", READERS, (reader) => change({ reader }))}</div>
     <div class="actions">
       <button class="primary" ?disabled=${seen.problem} @click=${start}>Load and train</button>${action(to("load"), "undo-2", "Another file")}
     </div>
   `;
+}
+
+function poll() {
+  polling = setTimeout(() => current().params.has("job") && refresh(), POLL_MS);
+}
+
+// A job goes on while its server is away.
+function keepAsking(error) {
+  if ([0, 429, 503].includes(error.status)) poll();
+  throw error;
 }
 
 function progress(job) {
@@ -86,10 +91,11 @@ function progress(job) {
     return nothing;
   }
   if (job.state !== "running") {
-    const again = job.step === "train" ? html`<button @click=${() => startJob("train")}>Train again</button>` : nothing;
-    return html`${notice(job.error ?? `${STEPS[job.step]} was stopped.`, "alert")}<div class="actions">${again}${action(to("load"), "upload", "Choose a file")}</div>`;
+    const back = current().params.has("reviews") ? html`<button @click=${() => change({ job: null })}>Back to the columns</button>` : nothing;
+    const again = job.step === "train" ? html`<button @click=${startTraining}>Train again</button>` : back;
+    return html`${told(job.error ?? `${STEPS[job.step]} was stopped.`, "alert")}<div class="actions">${again}${action(to("load"), "upload", "Choose a file")}</div>`;
   }
-  polling = setTimeout(() => current().view === "load" && refresh(), POLL_MS);
+  poll();
   return html`<section class="card">
     <h2>${STEPS[job.step]}</h2>
     <p>${job.stage}${job.total ? `: ${count(job.done)} of ${count(job.total)}` : ""}</p>
@@ -101,7 +107,7 @@ function progress(job) {
 
 async function load(params) {
   clearTimeout(polling);
-  if (params.has("job")) return progress(await get(`jobs/${encodeURIComponent(params.get("job"))}`));
+  if (params.has("job")) return progress(await get(`jobs/${encodeURIComponent(params.get("job"))}`).catch(keepAsking));
   if (params.has("reviews")) return preview(params);
   const running = (await get("jobs")).find(({ state }) => state === "running");
   if (running) location.replace(to("load", { job: running.id }));

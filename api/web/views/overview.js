@@ -4,7 +4,7 @@ import { alertList } from "../parts/alerts.js";
 import { chips } from "../parts/examples.js";
 import { addressOf, browserLogin, count, icon, notice, reviewsLink } from "../parts/text.js";
 import { html, nothing } from "../vendor/lit-html.js";
-import { reviewsInput, startJob } from "./load.js";
+import { reviewsInput, startTraining } from "./load.js";
 
 const ALERTS = 4;
 const GROUPS = { user: "Busy reviewers", item: "Much reviewed items", concept: "Common interests", page: "Well linked pages" };
@@ -16,7 +16,7 @@ async function load() {
       ${reviewsInput()}<p class="quiet">Or run <code>whytree demo</code> for a sample.</p>`;
   }
   const alerts = model && alertList(await get("alerts", { top: ALERTS }), html`<a href=${to("trends")}>See more</a>`);
-  const train = html`<p class="notice">${icon("info")}<span>There is no model yet.</span><button class="small" @click=${() => startJob("train")}>Train one</button></p>`;
+  const train = html`<p class="notice">${icon("info")}<span>There is no model yet.</span><button class="small" @click=${startTraining}>Train one</button></p>`;
   const total = ([name, value]) => html`<div><dt>${name}</dt><dd>${name === "reviews" && model ? reviewsLink({}, value) : count(value)}</dd></div>`;
   const question = (address, text) => html`<li><a href=${address}>${text}${icon("chevron-right")}</a></li>`;
   const questions = () => html`<section>

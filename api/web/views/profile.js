@@ -1,18 +1,20 @@
 import { to } from "../address.js";
 import { get } from "../api.js";
+import { nameOf } from "../names.js";
 import { conceptTree } from "../parts/concept_tree.js";
 import { examples } from "../parts/examples.js";
 import { ask, picker } from "../parts/forms.js";
-import { decimal, table } from "../parts/table.js";
+import { decimal, saved, table } from "../parts/table.js";
 import { action, link, notice, reviewCount, reviewsLink } from "../parts/text.js";
 import { storedInterests } from "../parts/what_if.js";
 import { html } from "../vendor/lit-html.js";
 
 const columns = (user) => [
   { label: "Concept", value: ({ name }) => name, show: ({ id, name }) => link("concept", id, name) },
+  saved("Parent", ({ parent }) => nameOf(parent)),
   { ...decimal("Interest", ({ interest }) => interest, 1), saved: true },
   { label: "Reviews", value: ({ raised }) => raised, show: ({ id, raised }) => reviewsLink({ user, concept: id }, raised), number: true },
-  { label: "Mentions", value: ({ mentions }) => mentions, saved: true },
+  saved("Mentions", ({ mentions }) => mentions),
 ];
 
 async function load(params) {

@@ -12,6 +12,12 @@ function describe({ sentence, because, unmet }) {
     ${unmet.length ? html`<p class="bad">Not met: ${unmet.map(nameOf).join(", ")}</p>` : nothing}`;
 }
 
+const DESCRIBED = [
+  { label: "Reasons", value: ({ sentence }) => sentence },
+  { label: "Because of", value: ({ sentence, because }) => sentence && because.map(({ name }) => name).join("; ") },
+  { label: "Not met", value: ({ unmet }) => unmet.map(nameOf).join(", ") },
+];
+
 async function load(params) {
   return ranking({
     path: "recommendations",
@@ -21,6 +27,7 @@ async function load(params) {
     brief: { reasons: 0 },
     heading: ({ id, name }) => html`<a href=${to("explain", { ...picked(params, LIST_REQUEST), item: id })}>${name}</a>`,
     describe,
+    described: DESCRIBED,
     aside: whatIf(await get("profiles", picked(params, ["user"])), params),
   });
 }

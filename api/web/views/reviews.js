@@ -15,11 +15,17 @@ const COLUMNS = [
   { label: "Rating", value: ({ rating }) => rating },
   { label: "Date", value: ({ time }) => (time === null ? null : day(time)) },
   { label: "Text", value: ({ text }) => text },
+  ...Object.entries({ Praises: 1, Criticises: -1 }).map(([label, side]) => ({
+    label,
+    value: ({ mentions }) => [...new Set(mentions.filter(({ polarity }) => polarity === side).map(({ concept }) => nameOf(concept)))].join(", "),
+  })),
 ];
 
 async function heading(params, { total, concept }) {
   const [item, without, user, also, category] = ["item", "without", "user", "also_reviewed", "category"].map((name) => params.get(name));
   const verb = { 1: "praise", "-1": "criticise" }[params.get("polarity")] ?? (params.get("concept") && "mention");
+  const [fewest, most, text] = ["min_stars", "max_stars", "text"].map((name) => params.get(name));
+  const [since, until] = ["since", "until"].map((name) => params.get(name) && day(new Date(params.get(name)) / 1000));
   return [
     counted(total, "review"),
     item && `of ${await itemName(item)}`,
@@ -27,6 +33,10 @@ async function heading(params, { total, concept }) {
     without && `of items other than ${await itemName(without)}`,
     user && `by ${user}`,
     also && `by reviewers of ${await itemName(also)}`,
+    (fewest || most) && `rated ${fewest === most ? most : fewest && most ? `${fewest} to ${most}` : fewest ? `${fewest} or more` : `${most} or less`}`,
+    since && `${until ? "from" : "since"} ${since}`,
+    until && `${since ? "to" : "until"} ${until}`,
+    text && `with the words “${text}”`,
     params.get("undated") && "without a date",
     verb && `${verb}${total === 1 ? "s" : ""} ${params.get("concept") ? nameOf(concept) : "on the whole"}`,
   ].filter(Boolean).join(" ");

@@ -9,7 +9,7 @@ async function load(params) {
   const page = params.getAll("page");
   if (!page.length) return examples("page");
   const heading = ({ id }) => html`${id}
-    <button class="small" aria-label="Add ${id} to the corpus" title="Add to the corpus" @click=${() => change({ page: [...page, id] })}>${icon("plus")}</button>`;
+    <button class="small" aria-label="Add ${id} to the corpus" title="Add to the corpus" @click=${() => change({ page: (now) => [...now, id] })}>${icon("plus")}</button>`;
   const request = { ...picked(params, ["page", "user", "preset", "weight", "normalisation", "diversity"]), candidates_from: params.get("from") };
   return ranking({ path: "similar", kind: "pages", params, request, heading });
 }

@@ -3,12 +3,15 @@ import { conceptTree, sidesOf } from "../parts/concept_tree.js";
 import { correctionList } from "../parts/corrections.js";
 import { csvButton } from "../parts/table.js";
 import { counted, notice } from "../parts/text.js";
-import { html } from "../vendor/lit-html.js";
+import { html, nothing } from "../vendor/lit-html.js";
 
-const COLUMNS = ["id", "name", "parent", "level", "praised", "criticised", "mentions", "terms"].map((label) => ({
+const COLUMNS = ["id", "name", "parent", "relation", "level", "praised", "criticised", "mentions", "terms"].map((label) => ({
   label,
   value: (row) => (label === "terms" ? row.terms.join(", ") : row[label]),
 }));
+
+const RELATIONS = ["kind", "part", "quality"];
+const sample = (relation) => html`<svg aria-hidden="true"><path class="link ${relation}" d="M0 4h28"></path></svg>a ${relation}`;
 
 // Reviews are counted once there is a model.
 const notYet = (error) => (error.code === "not_ready" ? [] : Promise.reject(error));
@@ -30,8 +33,10 @@ async function load() {
       </p>
       ${csvButton("tree", COLUMNS, nodes)}
     </div>
-    ${corrections}
-    <section class="card">${conceptTree("tree", nodes, "Seldom mentioned", "Often")}</section>
+    <div class=${corrections === nothing ? "" : "split"}>
+      <section class="card">${conceptTree("tree", nodes, "Seldom mentioned", "Often")}<p class="legend quiet">${RELATIONS.map(sample)}</p></section>
+      <div>${corrections}</div>
+    </div>
   `;
 }
 

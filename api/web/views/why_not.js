@@ -29,6 +29,7 @@ async function load(params) {
   const [request, item] = [picked(params, LIST_REQUEST), params.get("item")];
   if (!item) return [settings(params), await nearMisses(request)];
   const [answer, choices] = await Promise.all([get("why-not", { ...request, item }), get("recommendations/choices")]);
+  const paid = answer.metrics.diversity?.contribution;
   const styles = styled(choices.metrics);
   const [faults, unjudged] = [true, false].map((judged) => answer.failures.filter(({ criticised }) => criticised > 0 === judged));
   const columns = [
@@ -41,7 +42,7 @@ async function load(params) {
     ${settings(params)}
     <section class="card verdict">
       <p class="lead">${answer.summary}</p>
-      <p>It scores ${fixed(answer.score)}${answer.needed === null ? "" : `, and the list goes down to ${fixed(answer.needed)}`}.</p>
+      <p>It scores ${fixed(answer.score)}${paid ? ` after paying ${fixed(-paid)} for its likeness to the list` : ""}${answer.needed === null ? "" : `, and the list goes down to ${fixed(answer.needed)}`}.</p>
       ${answer.personal ? nothing : notice("Not personal: there is no history for this user.")}
       <div class="actions">
         ${action(to("explain", { ...request, item }), "message-square-quote", "What speaks for it")}
