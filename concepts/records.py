@@ -10,6 +10,15 @@ import numpy as np
 
 RATING_BINS = 5
 
+Scale = tuple[float, float]
+"""The lowest and the highest rating."""
+
+Purchases = tuple[np.ndarray, np.ndarray, np.ndarray]
+"""User numbers, item numbers and times."""
+
+LIKED = 0.75
+"""Four stars of five. A purchase with no review counts as much."""
+
 
 @dataclass(frozen=True)
 class Corpus:

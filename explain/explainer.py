@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -10,14 +10,12 @@ from evidence.item import ItemEvidence
 from evidence.verdicts import support, verdict
 from explain.choice import Choice, choose, weigh
 from explain.pair_scores import Detail, PairScores
+from explain.pairs import Pairs
 from explain.scorer import EncodedItems
 from explain.shapes import Explanation, ExplanationDetail, Feature, Finding, Source, WeighedConcept
 from explain.utility import SPECIFICITY
 from explain.wording import because_line, caveat_line, evidence_line, unmet_line
 from graph.browser.links import evidence_link
-
-if TYPE_CHECKING:
-    from workflows.answers.records import Pairs
 
 
 @dataclass(frozen=True)
@@ -35,7 +33,7 @@ class ExplainOptions:
 class Explainer:
     """`browser` is the address of Neo4j Browser, if answers are to link to it."""
 
-    def __init__(self, pairs: "Pairs", options: ExplainOptions, browser: str | None = None) -> None:
+    def __init__(self, pairs: Pairs, options: ExplainOptions, browser: str | None = None) -> None:
         self.pairs, self._options, self._browser = pairs, options, browser
         self.model, self.users, self.tree = pairs.model, pairs.users, pairs.model.tree
         self.evidence: Sequence[ItemEvidence] = pairs.shop.evidence(range(len(pairs.shop.items)))

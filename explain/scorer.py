@@ -165,7 +165,7 @@ class Scorer:
     def _offsets(self, users: EncodedUsers, items: EncodedItems, u: np.ndarray, i: np.ndarray) -> np.ndarray:
         """The part of a rating that all views share: the paper's biases, or `default`'s rating head."""
         arrays = self.arrays
-        if not self.config.reads_counts:
+        if users.histories is None or items.statistics is None:
             return (
                 arrays["mean"]
                 + arrays["user.bias"][users.tree.number[u]]

@@ -35,15 +35,12 @@ def sources(
     themes = half.weights["to_themes"]
     listening = model.subtrees @ (usual * half.weights["from_themes"][:, : themes.shape[1]])
     own = np.log1p(counts.own / (half.gates.own_prior * np.exp(users.prior)))
+    tables = [counts.own * counts.share, counts.beneath, counts.surprise, users.to_self, users.from_parent]
+    tables += [users.up, users.gate, np.where(half.is_inner, users.up, own)]
     concept, share = _trace(
         user,
         reason,
-        *(
-            np.ascontiguousarray(each.T)
-            for each in (counts.own * counts.share, counts.beneath, counts.surprise)
-        ),
-        *(np.ascontiguousarray(each.T) for each in (users.to_self, users.from_parent, users.up, users.gate)),
-        np.ascontiguousarray(np.where(half.is_inner, users.up, own).T),
+        np.ascontiguousarray(np.transpose(tables, (0, 2, 1))),
         np.ravel(half.gates.carried),
         listening / (model.subtrees @ usual),
         themes,
@@ -58,14 +55,7 @@ def sources(
 def _trace(
     users: np.ndarray,
     reasons: np.ndarray,
-    named: np.ndarray,
-    beneath: np.ndarray,
-    surprise: np.ndarray,
-    to_self: np.ndarray,
-    from_parent: np.ndarray,
-    up: np.ndarray,
-    gate: np.ndarray,
-    direct: np.ndarray,
+    tables: np.ndarray,
     carried: np.ndarray,
     listening: np.ndarray,
     themes: np.ndarray,
@@ -73,6 +63,8 @@ def _trace(
     first: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
     """The tables are [users, concepts] here."""
+    named, beneath, surprise, to_self = tables[0], tables[1], tables[2], tables[3]
+    from_parent, up, gate, direct = tables[4], tables[5], tables[6], tables[7]
     found, shares = np.zeros((len(users), MOST_SOURCES), np.int64), np.zeros((len(users), MOST_SOURCES))
     for place in range(len(users)):
         user, reason = users[place], reasons[place]

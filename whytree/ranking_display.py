@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from whytree.terminal import print_table
 
 if TYPE_CHECKING:
-    from workflows.answers.lists.rankings import RankedEntry
+    from ranking.shapes import RankedEntry
 
 EVIDENCE_SHOWN = 4
 

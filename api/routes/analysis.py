@@ -9,10 +9,10 @@ from basics import limits
 from evidence.questions import shapes
 from evidence.shapes import Counted
 from explain.comparison import Comparison
+from explain.interests import parse_interests
 from graph.queries.answers.lookup import Kind
 from workflows.answers import explanations, lookup, questions
 from workflows.answers.lists.product_lists import Id
-from workflows.answers.records import parse_interests
 
 router = APIRouter()
 

@@ -7,12 +7,12 @@ from pydantic import Field
 
 from api.dependencies import READS, CurrentWorkspace, OptionalQueryId, QueryId, StatedWishes
 from basics import limits
+from explain.interests import parse_interests
 from ranking.ensemble import Normalisation
+from ranking.shapes import RankingChoices, parse_weights
 from workflows.answers.lists.product_lists import Id, ProductOptions
-from workflows.answers.lists.rankings import RankingChoices, parse_weights
 from workflows.answers.lists.recommendations import Recommendations, product_choices, recommend, similar_items
 from workflows.answers.lists.why_not import WhyNot, why_not
-from workflows.answers.records import parse_interests
 
 router = APIRouter()
 

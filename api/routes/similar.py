@@ -8,7 +8,7 @@ from pydantic import StringConstraints
 from api.dependencies import CurrentWorkspace, OptionalQueryId
 from basics import limits
 from ranking.ensemble import Normalisation
-from workflows.answers.lists.rankings import RankingChoices, parse_weights
+from ranking.shapes import RankingChoices, parse_weights
 from workflows.pages.ranking import PageOptions, SimilarPages
 from workflows.pages.similar import page_choices, similar_pages
 

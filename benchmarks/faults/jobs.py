@@ -11,10 +11,10 @@ import psutil
 
 from benchmarks.faults.promises import kill_neo4j, require
 from benchmarks.product import Product
+from explain.active_model import ActiveModel
 from graph.state import active_model
 from graph.transfer import read_nodes
 from workflows.demo.sample import generate_sample
-from workflows.workspace.active_model import ActiveModel
 from workflows.workspace.database import reset
 
 EDITS = "id,name,parent,merge_into,hide\nmussels,,,oysters,\npatio,terrace,service,,\nbeer,,,,yes\n"

@@ -7,7 +7,7 @@ import argparse
 
 from basics.progress import silent
 from benchmarks.reporting import report
-from workflows.evaluation.results import BASELINES
+from evaluation.results import BASELINES
 from workflows.evaluation.run import EvaluateOptions, evaluate
 from workflows.evaluation.sources import workspace_source
 from workflows.workspace.settings import Settings

@@ -13,21 +13,23 @@ from scipy import sparse
 
 from basics.progress import silent
 from benchmarks.reporting import report
+from concepts.records import LIKED
+from evaluation.measures import ndcg
+from evaluation.source import VALID
+from evaluation.trial import LIST_LENGTH, Trial
 from explain.scorer import Scorer
 from gnn.training import fit
 from model.config import ModelConfig
 from model.topic_inputs import Describer, mentions_by_review, summed_by
 from ranking.ensemble import z_scores
 from ranking.products.fitting import Example, _learned, _metrics_with_data
-from ranking.products.history import LIKED, Activity, liking_of
+from ranking.products.history import Activity, liking_of
 from ranking.products.index import scaled
 from ranking.products.indexing import IndexedText, build_index
 from ranking.products.presets import USUAL_WEIGHTS
 from ranking.products.ranker import Reviews, measure
 from ranking.products.shortlist import SHORTLIST, shortlists
-from workflows.evaluation.measures import ndcg
-from workflows.evaluation.sources import VALID, workspace_source
-from workflows.evaluation.trial import LIST_LENGTH, Trial
+from workflows.evaluation.sources import workspace_source
 from workflows.workspace.settings import Settings
 from workflows.workspace.workspace import Workspace
 

@@ -14,13 +14,13 @@ import pandas as pd
 from basics.progress import silent
 from benchmarks.product import Product, scratch_product
 from benchmarks.reporting import report
+from evaluation.baselines import co_review
+from evaluation.measures import measure
+from evaluation.source import TEST, TRAIN, Source
+from evaluation.trial import LIST_LENGTH, Answers, Trial
 from graph.queries.dataset import Dataset
 from loaders.shops.reviews import read_reviews
 from model.biases import tuned_biases
-from workflows.evaluation.baselines import co_review
-from workflows.evaluation.measures import measure
-from workflows.evaluation.sources import TEST, TRAIN, Source
-from workflows.evaluation.trial import LIST_LENGTH, Answers, Trial
 
 HIDDEN = 0.15
 

@@ -11,10 +11,10 @@ from typing import Any
 
 from basics.progress import silent
 from benchmarks.reporting import report
+from evaluation.trial import Trial
 from gnn.training import fit
 from model.config import load_config
 from workflows.evaluation.sources import workspace_source
-from workflows.evaluation.trial import Trial
 from workflows.workspace.settings import Settings
 from workflows.workspace.workspace import Workspace
 

@@ -26,10 +26,10 @@ from evidence.verdicts import support
 from explain.scorer import Scorer
 from gnn.training import fit
 from graph.queries.dataset import Dataset
+from graph.training_data import TrainingData
 from model.config import ModelConfig
 from workflows.demo.sample import FAMILIES, Sample, generate_sample
 from workflows.demo.sample_text import CHILDREN, PARENT, ROOT
-from workflows.jobs.training_data import TrainingData
 
 TREE = ConceptTree(Concept(id, id, PARENT.get(id), (id,)) for id in (ROOT, *PARENT))
 ABLATIONS: dict[str, dict[str, Any]] = {

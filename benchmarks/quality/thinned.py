@@ -13,12 +13,13 @@ import numpy as np
 
 from basics.progress import silent
 from benchmarks.reporting import report
+from evaluation import baselines
+from evaluation.measures import measure
+from evaluation.own_models import answers_of
+from evaluation.source import TEST
+from evaluation.trial import Trial
 from model.config import ModelConfig
-from workflows.evaluation import baselines
-from workflows.evaluation.measures import measure
-from workflows.evaluation.own_models import answers_of
-from workflows.evaluation.sources import TEST, workspace_source
-from workflows.evaluation.trial import Trial
+from workflows.evaluation.sources import workspace_source
 from workflows.workspace.settings import Settings
 from workflows.workspace.workspace import Workspace
 

@@ -2,8 +2,8 @@
 
 WHYTREE_WORKSPACE=FOLDER python -m benchmarks.speed.memory [--megabytes 32]
 
-The workspace must hold a trained model. Every item is explained and asked what to fix, twice over. The memory has
-levelled off if the last tenth of the requests leaves it where the middle one did.
+The workspace must hold a trained model. Every item is explained and asked what to fix, twice over.
+The memory has levelled off if the last tenth of the requests leaves it where the middle one did.
 """
 
 import argparse

@@ -9,10 +9,10 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from basics.progress import Progress, silent
-from concepts.records import Catalogue, Corpus, row_starts
+from concepts.records import LIKED, Catalogue, Corpus, Purchases, row_starts
 from explain.scorer import Scorer
 from ranking.ensemble import z_scores
-from ranking.products.history import LIKED, Activity, Purchases
+from ranking.products.history import Activity
 from ranking.products.index import ProductIndex
 from ranking.products.indexing import IndexedText, build_index
 from ranking.products.metrics import METRICS, STATED

@@ -6,13 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from concepts.records import Corpus, row_starts
-
-Purchases = tuple[np.ndarray, np.ndarray, np.ndarray]
-"""User numbers, item numbers and times."""
-
-LIKED = 0.75
-"""Four stars of five. A purchase with no review counts as much."""
+from concepts.records import LIKED, Corpus, Purchases, row_starts
 
 LEAST_LIKING = 0.1
 """Even a bad review shows an interest in that kind of item."""

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from concepts.records import Corpus, ItemRecords, UserRecords
+from concepts.records import Corpus, ItemRecords, Purchases, UserRecords
 from explain.scorer import Scorer
 from ranking.ensemble import rank
-from ranking.products.history import Activity, Purchases, Shopper
+from ranking.products.history import Activity, Shopper
 from ranking.products.index import ProductIndex
 from ranking.products.metrics import METRICS, STATED, Comparison
 from ranking.products.presets import presets_of

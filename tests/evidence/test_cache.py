@@ -9,14 +9,15 @@ import pytest
 
 from evidence import cache
 from evidence.cache import EvidenceCache
+from explain.pairs import items_of
 from graph import state
 from graph.queries.reviews import ReviewRow, replace_mentions, store_reviews
-from workflows.answers.records import items_of, open_shop
+from model.model_folder import model_path, read_model, save_model
+from workflows.answers.records import open_shop
 from workflows.jobs.deletion import delete_review, delete_user
 from workflows.jobs.live import PostedItem, PostedReview, post_items, post_reviews
 from workflows.workspace.backup import backup, restore
 from workflows.workspace.database import reset
-from workflows.workspace.model_folder import model_path, read_model, save_model
 
 SHOP = Path(__file__).parents[1] / "promises" / "862afb0" / "shop" / "backup.zip"
 TERMS = ["shrimp", "crab", "coffee", "wine", "beer", "waiter"]

@@ -7,10 +7,10 @@ import pytest
 
 from benchmarks.quality.planted import TREE
 from concepts.records import ItemRecords, Tallies
+from evaluation.measures import judge_reasons
 from explain.utility import powers
 from model.praise import praise_rates
 from tests.planted import sample_data, sample_scorer
-from workflows.evaluation.measures import judge_reasons
 
 VARIANTS = ["default", "paper", "uniform-views"]
 NOTHING = np.zeros(0, np.int64)

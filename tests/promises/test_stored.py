@@ -18,8 +18,8 @@ from graph.backup_file import open_backup
 from graph.migrations import Stored, m0001_complete_mentions
 from graph.user_key import read_key
 from loaders.user_ids import stored_id
+from model.model_folder import FORMAT_VERSION
 from tests.promises import raw_graph, tour
-from workflows.workspace.model_folder import FORMAT_VERSION
 
 HERE = Path(__file__).parent
 SNAPSHOTS = ("CARES_ABOUT", "PERFORMS_ON")

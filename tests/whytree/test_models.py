@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from workflows.workspace import model_folder
+from model import model_folder
 
 
 def active(cli):

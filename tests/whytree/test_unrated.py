@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from workflows.workspace.unrated import item_ratings
+from concepts.unrated import item_ratings
 
 TEXTS = {
     "cafe": ["The coffee was great.", "Excellent coffee.", "The coffee is delicious.", "I loved the coffee."],

@@ -7,10 +7,11 @@ from basics.errors import InputError, LimitError
 from explain.comparison import Comparison, comparison_of
 from explain.explainer import Explainer, ExplainOptions
 from explain.highlights import POINTS, Highlights, highlights_of
+from explain.pairs import Pair
 from explain.shapes import Explanation
 from graph.connection import batches
 from graph.queries.snapshots import save_explanations
-from workflows.answers.records import PAIRS_AT_ONCE, Pair, read_pairs
+from workflows.answers.records import PAIRS_AT_ONCE, read_pairs
 from workflows.workspace.database import browser_url
 from workflows.workspace.workspace import Workspace
 

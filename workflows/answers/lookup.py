@@ -7,6 +7,7 @@ from typing import get_args
 from pydantic import BaseModel, Field
 
 from basics.errors import InputError
+from concepts.records import Scale
 from evidence.empty_terms import is_empty_word
 from graph import state
 from graph.queries.answers import lookup
@@ -14,7 +15,7 @@ from graph.queries.answers.availability import read_names
 from graph.queries.answers.lookup import Kind
 from graph.queries.users import known_users
 from workflows.answers.records import checked_ids
-from workflows.workspace.conventions import DEMO_MARK, Scale, stored_scale, stored_user_ids
+from workflows.workspace.conventions import DEMO_MARK, stored_scale, stored_user_ids
 from workflows.workspace.database import browser_url
 from workflows.workspace.workspace import Workspace
 

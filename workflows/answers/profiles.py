@@ -7,8 +7,9 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from basics.errors import NotFoundError
+from explain.interests import checked_interests, heir_of, inherited
 from graph.queries.users import change_interests, known_users
-from workflows.answers.records import checked_ids, checked_interests, heir_of, inherited, read_users
+from workflows.answers.records import checked_ids, read_users
 from workflows.workspace.conventions import user_id_for_writing
 from workflows.workspace.workspace import Workspace
 

@@ -7,8 +7,9 @@ from pydantic import BaseModel, Field
 
 from basics import limits
 from basics.errors import LimitError
+from explain.pairs import Pair
 from graph.connection import batches
-from workflows.answers.records import PAIRS_AT_ONCE, Pair, read_pairs
+from workflows.answers.records import PAIRS_AT_ONCE, read_pairs
 from workflows.workspace.workspace import Workspace
 
 

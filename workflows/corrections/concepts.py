@@ -8,7 +8,7 @@ from basics.errors import InputError
 from concepts.hierarchy.edits import Edit
 from concepts.hierarchy.outline import Outline
 from concepts.tree import ConceptTree
-from workflows.answers.records import concept_number
+from explain.interests import concept_number
 from workflows.corrections.shapes import ConceptAction, ConceptChange, Correction
 from workflows.jobs.tree_editing import with_browser_edits
 from workflows.jobs.tree_state import TreeState

@@ -10,14 +10,14 @@ import numpy as np
 
 from basics.errors import InputError, NotReadyError
 from basics.progress import Progress, silent
+from evaluation import baselines, peers
+from evaluation.export import export_answers, export_split
+from evaluation.measures import measure
+from evaluation.own_models import answers_of, flat_tree_answers
+from evaluation.results import Evaluation, Sweep, rows_of
+from evaluation.source import PARTS, Source
+from evaluation.trial import Answers, Trial
 from model.config import load_config
-from workflows.evaluation import baselines, peers
-from workflows.evaluation.export import export_answers, export_split
-from workflows.evaluation.measures import measure
-from workflows.evaluation.own_models import answers_of, flat_tree_answers
-from workflows.evaluation.results import Evaluation, Sweep, rows_of
-from workflows.evaluation.sources import PARTS, Source
-from workflows.evaluation.trial import Answers, Trial
 from workflows.jobs.train import require_torch
 
 Contestant = Callable[[Trial], Answers | None]

@@ -1,8 +1,6 @@
 """The reviews to evaluate on: the workspace's, or a researcher's own three files."""
 
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -10,47 +8,18 @@ import pandas as pd
 from basics.errors import InputError, NotReadyError
 from basics.progress import Progress
 from concepts.hierarchy.edits import Edits
-from concepts.reading.miner import Features
-from concepts.reading.reader import ReaderName
+from evaluation.source import Source, Split
 from graph.loading.inputs import Inputs, LoadRequest, read_inputs
 from graph.queries.catalogue import with_ancestors
 from graph.queries.dataset import Dataset, read_dataset
 from loaders.shops.reviews import read_reviews
 from loaders.tables.options import ReviewOptions
 from workflows.jobs.tree_state import TreeState, read_taxonomy_parents
-from workflows.workspace.conventions import FIVE_STARS, Scale, stored_scale
+from workflows.workspace.conventions import FIVE_STARS, stored_scale
 from workflows.workspace.stored_miner import MinerSummary
 from workflows.workspace.workspace import Workspace
 
-Split = Literal["random", "time", "files"]
-PARTS = ("train", "valid", "test")
-TRAIN, VALID, TEST = range(3)
-SHARES = (0.70, 0.85)
 FEWEST_REVIEWS = 20
-
-
-@dataclass(frozen=True)
-class Source:
-    dataset: Dataset  # its reviews are in the order of (user, item)
-    scale: Scale
-    split: Split
-    given_parts: np.ndarray | None = None
-    taxonomy: dict[str, str] = field(default_factory=dict)
-    edits: Edits = field(default_factory=Edits)
-    features: Features = "default"
-    reader: ReaderName = "careful"
-    readings: Path | None = None  # the folder of what has been read before
-
-    def parts(self, seed: int) -> np.ndarray:
-        """TRAIN, VALID or TEST for each review. Only a random split changes with the seed."""
-        if self.given_parts is not None:
-            return self.given_parts
-        times = self.dataset.reviews["time"].to_numpy()
-        if self.split == "time":
-            place = np.argsort(np.lexsort((np.random.default_rng(0).random(len(times)), times)))
-        else:
-            place = np.random.default_rng(seed).permutation(len(times))
-        return np.digitize((place + 0.5) / len(times), SHARES)
 
 
 def workspace_source(workspace: Workspace, split: Split, progress: Progress) -> Source:

@@ -16,10 +16,10 @@ from graph.connection import Database
 from graph.queries import erasure
 from graph.state import TREE_EDITION, drop_state, read_state, write_state
 from model.forgetting import forget_users
+from model.model_folder import ModelFile, rewrite_models
+from model.renumbering import renumbered
 from workflows.jobs.tree_state import TreeState, edition_of, read_taxonomy_parents
 from workflows.workspace.conventions import DEMO_MARK
-from workflows.workspace.model_folder import ModelFile, rewrite_models
-from workflows.workspace.renumbering import renumbered
 from workflows.workspace.stored_miner import MinerSummary, forget_words, stored_miner
 from workflows.workspace.workspace import Workspace
 

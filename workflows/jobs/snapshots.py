@@ -11,10 +11,10 @@ from scipy import sparse
 from basics.progress import Progress
 from concepts.records import Corpus, row_starts
 from evidence.cache import Shop
+from explain.active_model import ActiveModel
 from graph.connection import write_ahead
 from graph.queries.answers.mentions import StoredItem, read_items
 from graph.queries.snapshots import Label, replace_snapshots
-from workflows.workspace.active_model import ActiveModel
 from workflows.workspace.workspace import Workspace
 
 OWNERS_AT_ONCE = 500

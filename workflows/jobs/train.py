@@ -12,17 +12,17 @@ import numpy as np
 from basics.errors import NotReadyError
 from basics.progress import Progress, silent
 from concepts.tree import ConceptTree
+from explain.active_model import ActiveModel, pack_model
 from explain.scorer import Scorer
 from graph.queries.dataset import read_dataset
+from graph.training_data import TrainingData, concept_vectors
 from model.config import ModelConfig, load_config
+from model.model_folder import ModelFile, save_model
 from ranking.products.fitting import fit_ranking
 from workflows.jobs.erasure import finish_erasing
 from workflows.jobs.snapshots import write_snapshots
-from workflows.jobs.training_data import TrainingData, concept_vectors
 from workflows.jobs.tree import current_tree, rebuild_tree
-from workflows.workspace.active_model import ActiveModel, pack_model
 from workflows.workspace.conventions import FIVE_STARS, stored_scale
-from workflows.workspace.model_folder import ModelFile, save_model
 from workflows.workspace.models import ModelSummary, activate
 from workflows.workspace.workspace import Workspace
 

@@ -12,7 +12,7 @@ from ranking.ensemble import Normalisation, Ranking, rank
 from ranking.pages.graph import PageGraph
 from ranking.pages.metrics import METRICS
 from ranking.pages.presets import PRESETS
-from workflows.answers.lists.rankings import (
+from ranking.shapes import (
     Distribution,
     RankedEntry,
     choose_preset,

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from ranking.pages.metrics import METRICS
 from ranking.pages.presets import PRESETS
+from ranking.shapes import MetricDescription, RankingChoices, choose_preset, ranking_choices
 from workflows.answers.lists.preferences import Preferences, user_preferences
-from workflows.answers.lists.rankings import MetricDescription, RankingChoices, choose_preset, ranking_choices
 from workflows.pages.library import PageLibrary, page_library
 from workflows.pages.ranking import PageOptions, PageRanker, SimilarPages
 from workflows.workspace.workspace import Workspace

@@ -13,9 +13,9 @@ from graph.backup_file import (
     Manifest,
     open_backup,
 )
+from model.model_folder import SUFFIX, model_path, read_model, write_whole
 from workflows.jobs.erasure import finish_erasing
 from workflows.workspace import conventions
-from workflows.workspace.model_folder import SUFFIX, model_path, read_model, write_whole
 from workflows.workspace.upgrade import save, upgrade
 from workflows.workspace.workspace import Workspace
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from basics.errors import InputError
+from concepts.records import Scale
 from graph import user_key
 from graph.connection import Database
 from graph.queries.users import known_users
@@ -13,7 +14,6 @@ from graph.state import read_state, read_states, write_state
 from loaders.user_ids import is_address, stored_id
 from workflows.workspace.workspace import Workspace
 
-Scale = tuple[float, float]
 FIVE_STARS: Scale = (1.0, 5.0)
 DEMO_MARK = "demo"  # the state that says the reviews are synthetic, and holds the showcase pairs
 

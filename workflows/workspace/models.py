@@ -5,9 +5,9 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from basics.errors import NotFoundError, NotReadyError
+from explain.active_model import ActiveModel
 from graph import state
-from workflows.workspace.active_model import ActiveModel
-from workflows.workspace.model_folder import model_names, model_path, read_header
+from model.model_folder import model_names, model_path, read_header
 from workflows.workspace.workspace import Workspace
 
 

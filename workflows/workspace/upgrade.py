@@ -8,7 +8,7 @@ from graph import schema
 from graph.backup_file import BackupReport, write_backup
 from graph.migrations import Stored
 from graph.migrations.runner import drop_caches, migrate
-from workflows.workspace.model_folder import model_paths, rewrite_models
+from model.model_folder import model_paths, rewrite_models
 from workflows.workspace.workspace import Workspace
 
 

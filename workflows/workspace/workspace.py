@@ -22,7 +22,7 @@ from workflows.workspace.settings import Settings
 
 if TYPE_CHECKING:
     from evidence.cache import EvidenceCache
-    from workflows.workspace.active_model import ActiveModel
+    from explain.active_model import ActiveModel
 
 CHECK_SECONDS = 1  # a server notices within this time that a job has left the graph unfinished
 
@@ -166,8 +166,8 @@ class Workspace:
 
     def _opened(self, name: str) -> "tuple[str, ActiveModel]":
         """The tree may have changed again since its edition was read, so it is named anew."""
+        from explain.active_model import ActiveModel
         from workflows.jobs.tree_state import TreeState, edition_of
-        from workflows.workspace.active_model import ActiveModel
 
         trained, _, edition = name.partition("@")
         if self._trained is None or self._trained.name != trained:

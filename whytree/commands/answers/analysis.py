@@ -31,8 +31,8 @@ def compare(
     as_json: JsonFlag = False,
 ) -> None:
     """Compare two items for one user, concept by concept."""
+    from explain.interests import parse_interests
     from workflows.answers import explanations
-    from workflows.answers.records import parse_interests
 
     with open_workspace() as workspace:
         found = explanations.compare(

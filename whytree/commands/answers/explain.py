@@ -54,8 +54,9 @@ def explain(
     as_json: JsonFlag = False,
 ) -> None:
     """Say why an item suits a user, with counts and quotes."""
+    from explain.interests import parse_interests
     from workflows.answers.explanations import ExplainOptions, explain_pairs
-    from workflows.answers.records import parse_interests, without_unknown_items
+    from workflows.answers.records import without_unknown_items
 
     asked = asked_pairs(user, item, pairs, encoding)
     options = ExplainOptions(

@@ -79,9 +79,9 @@ def weights(
     as_json: JsonFlag = False,
 ) -> None:
     """Show, set or reset a user's weights."""
+    from ranking.shapes import parse_weights
     from workflows.answers.lists.feedback import keep_settings, reset_weights, set_weights, user_weights
     from workflows.answers.lists.preferences import ListSettings
-    from workflows.answers.lists.rankings import parse_weights
     from workflows.answers.profiles import check_user
 
     if reset and (settings or keep):

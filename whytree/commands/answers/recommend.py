@@ -146,9 +146,9 @@ def _options(
     exclude: Path | None,
     **others: Any,
 ) -> "ProductOptions":
+    from explain.interests import parse_interests
+    from ranking.shapes import parse_weights
     from workflows.answers.lists.product_lists import ProductOptions
-    from workflows.answers.lists.rankings import parse_weights
-    from workflows.answers.records import parse_interests
 
     return checked(
         ProductOptions,

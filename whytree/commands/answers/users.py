@@ -60,8 +60,8 @@ def interests(
     as_json: JsonFlag = False,
 ) -> None:
     """Store that a user cares more, less or not at all for a concept. `usual` undoes it."""
+    from explain.interests import parse_interests
     from workflows.answers import profiles
-    from workflows.answers.records import parse_interests
 
     with open_workspace() as workspace:
         if settings:

@@ -57,7 +57,7 @@ def evaluate(
             names, range(seed, seed + seeds), config, device, sweep, out if export else None
         )
         run.contestants(options)
-        from workflows.evaluation.html_report import html_report
+        from evaluation.html_report import html_report
 
         out.mkdir(parents=True, exist_ok=True)
         if files:

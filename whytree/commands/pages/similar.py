@@ -59,7 +59,7 @@ def similar(
 ) -> None:
     """Rank pages, or items, like the ones named, with each metric's part in the score."""
     from loaders.shops.queries import read_corpora
-    from workflows.answers.lists.rankings import choose_normalisation, parse_weights
+    from ranking.shapes import choose_normalisation, parse_weights
     from workflows.pages.ranking import PageOptions
     from workflows.pages.similar import similar_pages
 

@@ -18,10 +18,10 @@ from ranking.ensemble import Preset, z_scores
 from ranking.pages import metrics as page_metrics
 from ranking.pages import presets as page_presets
 from ranking.products import metrics as product_metrics
+from ranking.shapes import choose_preset, reweigh
 from workflows.answers.lists.inventory import current_inventory
 from workflows.answers.lists.preferences import ListSettings, user_preferences
 from workflows.answers.lists.product_lists import Id, ProductLists, ProductOptions
-from workflows.answers.lists.rankings import choose_preset, reweigh
 from workflows.answers.records import checked_ids
 from workflows.pages.library import page_library
 from workflows.pages.ranking import PageOptions

@@ -9,6 +9,7 @@ import numpy as np
 
 from basics.errors import NotFoundError
 from concepts.records import Catalogue
+from explain.active_model import ActiveModel, Vocabulary
 from graph.connection import Database
 from graph.queries.answers import availability as stored
 from graph.queries.item_spellings import spelled
@@ -16,7 +17,6 @@ from ranking.products.index import ProductIndex
 from ranking.products.newcomers import with_newcomers
 from ranking.products.ranker import ProductRanker
 from workflows.answers.records import checked_ids
-from workflows.workspace.active_model import ActiveModel, Vocabulary
 from workflows.workspace.workspace import Workspace
 
 CUSTOMERS_READ = 50  # of each new item

@@ -9,19 +9,21 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from basics import limits
+from concepts.records import LIKED
+from explain.pairs import Users, items_of, users_of
 from graph.queries.answers.mentions import StoredItem
 from graph.queries.answers.records import read_current
 from graph.queries.item_spellings import spelled
 from ranking.ensemble import Normalisation, Ranking, rank
-from ranking.products.history import LIKED, Shopper, liking_of
+from ranking.products.history import Shopper, liking_of
 from ranking.products.metrics import METRICS, STATED
 from ranking.products.presets import ALIKE, FALLBACK
 from ranking.products.ranker import Measured, Reviews, measure, metrics_for
 from ranking.products.shortlist import SHORTLIST, shortlists
+from ranking.shapes import choose_preset, reweigh
 from workflows.answers.lists.inventory import current_inventory
 from workflows.answers.lists.preferences import Preferences, preferences_of
-from workflows.answers.lists.rankings import choose_preset, reweigh
-from workflows.answers.records import Users, category_members, checked_ids, items_of, shop_of, users_of
+from workflows.answers.records import category_members, checked_ids, shop_of
 from workflows.workspace.conventions import stored_user_ids
 from workflows.workspace.workspace import Workspace
 

@@ -17,10 +17,7 @@ from ranking.products.leads import Leads
 from ranking.products.metrics import METRICS, STATED
 from ranking.products.presets import FALLBACK
 from ranking.products.ranker import Measured
-from workflows.answers.explanations import ExplainOptions, explainer_of
-from workflows.answers.lists.inventory import current_inventory
-from workflows.answers.lists.product_lists import Audience, ProductLists, ProductOptions, Recipient
-from workflows.answers.lists.rankings import (
+from ranking.shapes import (
     Distribution,
     MetricDescription,
     RankedEntry,
@@ -29,6 +26,9 @@ from workflows.answers.lists.rankings import (
     metric_parts,
     ranking_choices,
 )
+from workflows.answers.explanations import ExplainOptions, explainer_of
+from workflows.answers.lists.inventory import current_inventory
+from workflows.answers.lists.product_lists import Audience, ProductLists, ProductOptions, Recipient
 from workflows.workspace.workspace import Workspace
 
 ENTRIES_AT_ONCE = 40_000

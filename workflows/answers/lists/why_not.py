@@ -11,9 +11,9 @@ from explain.shapes import Explanation, Finding
 from ranking.ensemble import DIVERSITY
 from ranking.products.metrics import METRICS
 from ranking.products.shortlist import first_pass
+from ranking.shapes import MetricPart, metric_parts
 from workflows.answers.explanations import ExplainOptions, explainer_of
 from workflows.answers.lists.product_lists import Audience, ProductLists, ProductOptions
-from workflows.answers.lists.rankings import MetricPart, metric_parts
 from workflows.workspace.workspace import Workspace
 
 LABELS = {name: metric.label for name, metric in METRICS.items()} | {DIVERSITY: "Diversity"}

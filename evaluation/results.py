@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 from scipy.stats import t
 
-from workflows.evaluation.sources import Split
+from evaluation.source import Split
 
 BASELINES = {
     "rmse": "biases",

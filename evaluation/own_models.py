@@ -7,12 +7,12 @@ import numpy as np
 
 from concepts.hierarchy.outline import Outline
 from concepts.tree import ConceptTree
+from evaluation.trial import LIST_LENGTH, REASONS, Answers, Trial
 from explain.choice import weigh
 from explain.scorer import Scorer
 from model.config import ModelConfig
 from ranking.products.fitting import fit_ranking
 from ranking.products.ranker import ProductRanker
-from workflows.evaluation.trial import LIST_LENGTH, REASONS, Answers, Trial
 
 
 def answers_of(trial: Trial, config: ModelConfig, device: str, with_lists: bool = True) -> Answers:

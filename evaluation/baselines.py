@@ -7,6 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from concepts.records import Corpus, row_starts
+from evaluation.measures import credits, net_praise, to_be_raised, topics_ndcg
+from evaluation.trial import LIST_LENGTH, REASONS, Answers, Trial
 from explain.selection import select_concepts
 from model.biases import tuned_biases
 from model.kernels import in_chunks
@@ -21,8 +23,6 @@ from model.topic_inputs import (
 )
 from ranking.ensemble import best_first
 from ranking.products.index import SOURCE_DAMPING, TARGET_DAMPING, scaled
-from workflows.evaluation.measures import credits, net_praise, to_be_raised, topics_ndcg
-from workflows.evaluation.trial import LIST_LENGTH, REASONS, Answers, Trial
 
 MOST_CHECKED = 5000  # validation reviews that the counting rule is tuned on
 RULE_GRID = (10, 30, 100, 300), (50, 150, 500), (0.5, 0.7, 1.0)  # an item's prior, a user's, the user's power

@@ -5,11 +5,11 @@ from scipy import sparse
 
 from concepts.records import Corpus
 from concepts.tree import ConceptTree
+from evaluation.trial import LIST_LENGTH, REASONS, Answers, Trial
 from model.biases import rmse
 from model.praise import credited_praise, praise_rates
 from model.subtrees import CRITICISED, PRAISED, touched_subtrees
 from model.topic_inputs import mentions_by_review, summed_by
-from workflows.evaluation.trial import LIST_LENGTH, REASONS, Answers, Trial
 
 
 def measure(trial: Trial, answers: Answers) -> dict[str, float]:

@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from concepts.tree import ConceptTree
-from workflows.workspace.model_folder import ModelFile
+from model.model_folder import ModelFile
 
 LEARNED = (
     "scorer/*.as_child",

@@ -6,7 +6,7 @@ from io import BytesIO
 
 from matplotlib.figure import Figure
 
-from workflows.evaluation.results import BASELINES, COLUMNS, Evaluation, Sweep
+from evaluation.results import BASELINES, COLUMNS, Evaluation, Sweep
 
 GREEN = "#1d6b4f"
 STYLE = """

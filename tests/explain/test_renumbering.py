@@ -6,14 +6,14 @@ import pytest
 
 from concepts.hierarchy.outline import Outline
 from concepts.tree import ConceptTree
+from explain.active_model import ActiveModel
+from explain.pairs import items_of, users_of
 from graph.queries.answers.mentions import StoredItem
 from graph.queries.answers.records import CurrentRecords, StoredUser
 from ranking.products.index import ProductIndex
 from tests.written import Said, evidence_of
-from workflows.answers.records import items_of, users_of
-from workflows.workspace.active_model import ActiveModel
 
-RELEASED = Path(__file__).parents[2] / "promises/862afb0/shop/files/models"
+RELEASED = Path(__file__).parents[1] / "promises/862afb0/shop/files/models"
 
 
 @pytest.fixture(

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from workflows.evaluation.sources import PARTS
-from workflows.evaluation.trial import Answers, Trial
+from evaluation.source import PARTS
+from evaluation.trial import Answers, Trial
 
 
 def export_split(folder: Path, trial: Trial) -> None:

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from concepts.records import row_starts
+from evaluation.baselines import lists_by
+from evaluation.trial import REASONS, Answers, Trial
 from model.rating_statistics import from_model_scale, to_model_scale
-from workflows.evaluation.baselines import lists_by
-from workflows.evaluation.trial import REASONS, Answers, Trial
 
 HFT_WORDS = 5000
 

@@ -14,14 +14,14 @@ from concepts.hierarchy.term_use import uses_in
 from concepts.reading.corpus import read_all
 from concepts.reading.miner import Miner
 from concepts.reading.reader import reader_named
-from concepts.records import Corpus, row_starts
+from concepts.records import LIKED, Corpus, row_starts
 from concepts.tree import ConceptTree
+from evaluation.source import TEST, TRAIN, Source
 from evidence.balance import Balance
 from evidence.frames import evidence_of
 from graph.queries.dataset import Dataset
-from ranking.products.history import LIKED, liking_of
-from workflows.evaluation.sources import TEST, TRAIN, Source
-from workflows.jobs.training_data import TrainingData, concept_vectors
+from graph.training_data import TrainingData, concept_vectors
+from ranking.products.history import liking_of
 
 REASONS, LIST_LENGTH = 3, 10
 MOST_ASKED = 2000  # users whose lists are measured

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ranking.products.history import LIKED
-from workflows.workspace.conventions import Scale
+from concepts.records import LIKED, Scale
 
 LEAST_RATED_SHARE = 0.25
 """With fewer of its reviews rated, a shop's texts teach more than its ratings do."""

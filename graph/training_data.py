@@ -7,12 +7,11 @@ import numpy as np
 import pandas as pd
 
 from basics.errors import UnavailableError
-from concepts.records import Catalogue, Corpus
+from concepts.records import Catalogue, Corpus, Purchases
 from concepts.text_vectors import text_vectors
 from concepts.tree import ConceptTree
+from concepts.unrated import LEAST_RATED_SHARE, tone
 from graph.queries.dataset import Dataset
-from ranking.products.history import Purchases
-from workflows.workspace.unrated import LEAST_RATED_SHARE, tone
 
 
 def concept_vectors(tree: ConceptTree) -> np.ndarray | None:

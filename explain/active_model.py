@@ -9,8 +9,8 @@ import numpy as np
 
 from concepts.tree import ConceptTree
 from explain.scorer import Scorer
-from workflows.workspace.model_folder import ModelFile, model_path, read_model
-from workflows.workspace.renumbering import renumbered, with_levels
+from model.model_folder import ModelFile, model_path, read_model
+from model.renumbering import renumbered, with_levels
 
 Section = tuple[dict[str, Any], dict[str, np.ndarray]]
 
