@@ -32,7 +32,7 @@ _TERMS: LiteralString = """
       UNWIND range(0, size($terms) - 1) AS place
       OPTIONAL MATCH (term:Term {id: $terms[place][0]}) RETURN term ORDER BY place
     } AS terms"""
-_MENTIONS: LiteralString = """
+_MENTIONS: LiteralString = """// ends a query that has `review`, `row` and `terms`
     WITH review, row, terms UNWIND row[0] AS said
     WITH review, said, terms[said[0]] AS term
     CREATE (review)-[mention:MENTIONS]->(term) SET mention = said[1]"""
