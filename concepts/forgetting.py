@@ -4,7 +4,7 @@ from collections.abc import Set
 from dataclasses import replace
 
 from concepts.hierarchy.edits import Edits
-from concepts.reading.terms.dictionary import senses
+from concepts.reading.terms.phrases import is_common
 from concepts.reading.terms.spelling import canonical
 from concepts.tree import Concept, ConceptTree
 
@@ -27,7 +27,7 @@ def with_terms_only(tree: ConceptTree, live: Set[str], given: Set[str] = frozens
             if gone and concept.id not in given
             else set()
         )
-        if all(map(senses, own)):
+        if all(map(is_common, own)):
             kept.append(replace(concept, terms=terms))
         elif free := [term for term in terms if term not in tree.number]:
             kept.append(replace(concept, id=free[0], name=free[0], terms=terms))

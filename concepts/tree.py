@@ -4,12 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 
 from basics import limits
 from basics.errors import InputError, LimitError
+
+Relation = Literal["kind", "part", "quality"]
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,7 @@ class Concept:
     name: str
     parent: str | None
     terms: tuple[str, ...] = ()
+    relation: Relation = "kind"  # to the parent
 
 
 class ConceptTree:
@@ -100,7 +103,7 @@ class ConceptTree:
 
     @classmethod
     def from_json(cls, rows: Iterable[dict[str, Any]]) -> Self:
-        return cls(Concept(row["id"], row["name"], row["parent"], tuple(row["terms"])) for row in rows)
+        return cls(Concept(**row | {"terms": tuple(row["terms"])}) for row in rows)
 
 
 def _in_post_order(concepts: list[Concept]) -> list[Concept]:

@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from concepts.reading.terms.function_words import EMPTY_NOUNS, word_set
+from concepts.reading.terms.function_words import word_set
 
-EMPTY_WORDS = EMPTY_NOUNS | word_set(
-    """everything anything something nothing it this overall establishment venue venues eatery premises
+EMPTY_WORDS = word_set(
+    """thing stuff item product unit one lot bit kind sort type way choice addition review star rating
+    purchase buy experience job time place spot people person guy folk gadget gizmo
+    everything anything something nothing it this overall establishment venue venues eatery premises
     merchandise"""
 )
 VENUES = word_set(

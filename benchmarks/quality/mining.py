@@ -40,7 +40,7 @@ def accuracy(reader: str, path: Path) -> dict[str, float]:
 
 
 def speed(reader: str, path: Path) -> dict[str, float]:
-    """Wall time to read and to choose the terms, with the opening of the network and of WordNet."""
+    """Wall time to read and to choose the terms, with the opening of the network and of the atlas."""
     reviews = read_reviews(path).reviews
     texts, started = reviews["text"].tolist(), time.perf_counter()
     mine_corpus(reader, texts, reviews["rating"].to_numpy())

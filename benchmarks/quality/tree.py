@@ -1,111 +1,117 @@
-"""How often the built tree gives a term a right parent, and joins only what says the same.
+"""How well the built tree sorts terms, how stable it is, and what it costs.
 
-python -m benchmarks.quality.tree [--data ../shared/data] [--only hotels] [--errors]
+python -m benchmarks.quality.tree [--data ../shared/data] [--only laptops] [--without computers phones]
 
-Parents are judged for the 100 most mentioned terms that shopper_concepts.txt names in no role. A term
-is `right` under a parent that tree_parents.txt gives it, `broad` under a concept above such a parent, and
-`wrong` under any other. `precision` is the share of the terms not at the `root` that are not wrong.
-`merges` counts the terms, of all, that were joined to a commoner one other than by the shipped synonyms.
-`time_ratio` is the CPU time to build against that to embed the bare terms.
+Take a term, one that people gave the same kind, and one of another kind. `right` is the share of cases in
+which the first pair is nearer in the tree, and `wrong` in which it is farther. `top` counts the root's
+children, and `loose` those of the 100 commonest terms that are leaves among them. `moved` is the share of the
+terms placed from ten elevenths of the reviews that have another concept or parent once all are there: in a
+tree that has `grown`, and in one `rebuilt` from nothing. `time_ratio` is the CPU time to build against that
+to read.
 """
 
 import argparse
 import json
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
+
 from benchmarks.product import DATA
-from benchmarks.quality import tree_corpora
-from benchmarks.quality.tree_labels import Labels, read_labels
+from benchmarks.quality.tree_corpora import FILES, ReadCorpus, atlas_of
 from concepts.hierarchy.builder import build_tree
-from concepts.hierarchy.shopper_concepts import name_key, shopper_concepts
-from concepts.text_vectors import text_vectors
+from concepts.hierarchy.term_use import TermUse, uses_in
+from concepts.hierarchy.trades import atlas
 from concepts.tree import ConceptTree
 
-JUDGED = 100
+SETS = ("laptops", "lodging", "dining", "instruments")
+LEAST_LABELS, LEAST_AGREEMENT, COMMONEST = 3, 0.7, 100
 
 
-def unlisted(terms: list[str]) -> list[str]:
-    listed = set().union(*(concept.listed for concept in shopper_concepts().values()))
-    return [term for term in terms if term not in listed]
-
-
-def parent_of(tree: ConceptTree, term: str) -> int:
-    """For a term that was taken for a synonym of a shopper's concept, that concept."""
-    number = tree.concept_of_term[term]
-    is_own = tree.ids[number] == term or tree.ids[number] not in shopper_concepts()
-    return int(tree.parent[number]) if is_own else number
-
-
-def verdict(tree: ConceptTree, term: str, parents: set[str]) -> str:
-    def is_right(number: int) -> bool:
-        return not parents.isdisjoint(
-            [tree.ids[number], name_key(tree.names[number]), *tree.concepts[number].terms]
-        )
-
-    parent = parent_of(tree, term)
-    if parent == tree.root:
-        return "root"
-    if is_right(parent):
-        return "right"
-    inner = (
-        n for n in range(tree.first[parent], parent) if tree.level[n] > 1 and n != tree.concept_of_term[term]
-    )
-    return "broad" if any(map(is_right, inner)) else "wrong"
-
-
-def merges(tree: ConceptTree, ranked: list[str]) -> list[tuple[str, str]]:
-    """Each term with the commonest of its concept, unless the shipped list says that they are the same."""
-    shipped = [set(concept.synonyms) for concept in shopper_concepts().values()]
-    commonest = {tree.concept_of_term[term]: term for term in reversed(ranked)}
-    pairs = [(term, commonest[tree.concept_of_term[term]]) for term in ranked]
-    return [pair for pair in pairs if pair[0] != pair[1] and not any(group >= {*pair} for group in shipped)]
-
-
-def score(tree: ConceptTree, ranked: list[str], labels: Labels, show_errors: bool) -> dict[str, object]:
-    """An unlabelled term has no right parent, so the labels cannot choose which terms are judged."""
-    verdicts = {
-        term: verdict(tree, term, labels.parents.get(term, set())) for term in unlisted(ranked)[:JUDGED]
-    }
-    counts, merged = Counter(verdicts.values()), merges(tree, ranked)
-    false = [pair for pair in merged if not any(group >= {*pair} for group in labels.synonyms)]
-    errors = {
-        "wrong_parents": {
-            t: tree.names[parent_of(tree, t)] for t, said in verdicts.items() if said == "wrong"
-        },
-        "wrong_merges": [" = ".join(pair) for pair in false],
-    }
+def kinds_of(labels: list[list[list[str]]], texts: list[str], opinions: pd.DataFrame) -> dict[str, str]:
+    """The terms that stand where people mostly labelled one kind."""
+    votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    spans = defaultdict(list)
+    for review, *span in opinions.query("not implied")[["review", "end", "start", "term"]].to_numpy():
+        spans[review].append(span)
+    for review, own in enumerate(labels):
+        for words, kind in own:
+            left = texts[review].lower().find(words.lower())
+            if left >= 0 and (met := [s for s in spans[review] if s[1] < left + len(words) and left < s[0]]):
+                votes[max(met)[2]][kind] += 1
+    best = ((term, *kinds.most_common(1)[0], kinds.total()) for term, kinds in votes.items())
     return {
-        **{name: counts[name] for name in ("right", "broad", "wrong", "root")},
-        "precision": round(1 - counts["wrong"] / (len(verdicts) - counts["root"]), 2),
-        "unlabelled": [term for term in verdicts if term not in labels.parents],
-        "merges": len(merged),
-        "merges_right": len(merged) - len(false),
-        **(errors if show_errors else {}),
+        term: kind
+        for term, kind, n, total in best
+        if kind and total >= LEAST_LABELS and n >= LEAST_AGREEMENT * total
     }
 
 
-def main() -> None:
-    names = [*tree_corpora.SAMPLED]
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--data", type=Path, default=DATA)
-    parser.add_argument("--only", nargs="+", choices=names, default=names)
-    parser.add_argument("--errors", action="store_true", help="list the wrong parents and merges")
-    options, labels = parser.parse_args(), read_labels()
-    text_vectors(["opens the model"])
-    for name in options.only:
-        uses = sorted(tree_corpora.read(options.data, name), key=lambda use: (-use.mentions, use.term))
-        ranked, start = [use.term for use in uses], time.process_time()
-        tree = build_tree(uses).tree
-        built = time.process_time()
-        text_vectors(ranked)
-        cost = {"seconds": built - start, "time_ratio": (built - start) / (time.process_time() - built)}
-        figures = score(tree, ranked, labels[name], options.errors) | {
-            k: round(v, 1) for k, v in cost.items()
-        }
-        print(json.dumps({"data": name, "terms": len(uses), "concepts": len(tree), **figures}), flush=True)
+def sorting(tree: ConceptTree, kinds: dict[str, str]) -> dict[str, float]:
+    """Each kind counts by the root of its size. A term that the tree leaves out is near to nothing."""
+    on_path, kind = np.zeros((len(kinds), len(tree))), np.array(list(kinds.values()))
+    for row, term in enumerate(kinds):
+        on_path[row, tree.path(tree.concept_of_term.get(term, tree.root))] = 1
+    figures, weights = [], []
+    for row, nearness in enumerate(on_path @ on_path.T):
+        if (same := (kind == kind[row]) & (np.arange(len(kind)) != row)).any():
+            lead = nearness[same][:, None] - nearness[kind != kind[row]]
+            figures.append([(lead > 0).mean(), (lead < 0).mean()])
+            weights.append((same.sum() + 1) ** -0.5)
+    return dict(zip(("right", "wrong"), np.average(figures, 0, weights).round(3).tolist(), strict=True))
+
+
+def shape(tree: ConceptTree, uses: list[TermUse]) -> dict[str, int]:
+    placed = [
+        use.term for use in sorted(uses, key=lambda use: -use.mentions) if use.term in tree.concept_of_term
+    ]
+    common = [tree.concept_of_term[term] for term in placed[:COMMONEST]]
+    return {
+        "concepts": len(tree),
+        "top": int((tree.parent == tree.root).sum()),
+        "levels": int(tree.level[tree.root]) - 1,
+        "loose": sum(bool(tree.parent[each] == tree.root and tree.level[each] == 1) for each in common),
+    }
+
+
+def moved(before: ConceptTree, after: ConceptTree) -> float:
+    def place(tree: ConceptTree, term: str) -> tuple[str, str | None]:
+        concept = tree.concepts[tree.concept_of_term[term]]
+        return concept.id, concept.parent
+
+    terms = before.concept_of_term.keys() & after.concept_of_term.keys()
+    return round(sum(place(before, term) != place(after, term) for term in terms) / len(terms), 3)
+
+
+def measure(corpus: ReadCorpus, labels: list[list[list[str]]] | None) -> dict[str, object]:
+    mined = corpus.mined()
+    uses, start = uses_in(mined.mentions, corpus.texts), time.process_time()
+    tree = build_tree(uses).tree
+    seconds, earlier = time.process_time() - start, build_tree(corpus.uses(10 / 11))
+    return {
+        "trades": [trade.id for trade in mined.trades.leading],
+        **(sorting(tree, kinds_of(labels, corpus.texts, mined.opinions)) if labels else {}),
+        **shape(tree, uses),
+        "moved": {
+            "grown": moved(earlier.tree, build_tree(uses, earlier=earlier).tree),
+            "rebuilt": moved(earlier.tree, tree),
+        },
+        "time_ratio": round(seconds / corpus.seconds, 3),
+    }
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--data", type=Path, default=DATA)
+    parser.add_argument("--only", nargs="+", choices=FILES, default=SETS)
+    parser.add_argument("--without", nargs="+", choices=atlas().trades, default=[], metavar="TRADE")
+    options = parser.parse_args()
+    with atlas_of(trade for id, trade in atlas().trades.items() if id not in options.without):
+        for name in options.only:
+            path = options.data / FILES[name]
+            labels = pd.read_json(path, lines=True)["terms"].tolist() if path.parent.name == "kinds" else None
+            print(
+                json.dumps({"data": name, **measure(ReadCorpus.of(options.data, name), labels)}), flush=True
+            )

@@ -1,50 +1,69 @@
 """The terms of public data sets, as the tree builder gets them from a load."""
 
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
 
 from concepts.hierarchy.term_use import TermUse, uses_in
-from concepts.reading.miner import mine_corpus
-from concepts.reading.terms.phrases import is_empty
-from concepts.reading.terms.vocabulary import MOST_TERMS, Vocabulary
+from concepts.hierarchy.trade_files import Trade
+from concepts.hierarchy.trades import atlas
+from concepts.reading.corpus import read_all
+from concepts.reading.miner import Mined, Miner
+from concepts.reading.reader import Reading, reader_named
+from concepts.reading.terms.phrases import possible_terms
 
-# The sets of reading/train, under the names of their labels
-MARKED = {name: name for name in ("beauty", "electronics", "fashion", "home")} | {"dining": "restaurants"}
-SAMPLED = {"restaurants": 1000, "instruments": 1700, "hotels": 800}
-
-
-def read(data: Path, name: str) -> list[TermUse]:
-    """What the careful reader finds in an even sample of the reviews."""
-    if name == "instruments":
-        column = pd.read_json(data / name / "reviews.json.gz", lines=True)["reviewText"]
-    else:
-        column = pd.read_csv(data / name / "reviews.csv.gz")["text"]
-    texts = column.fillna("").tolist()[:: len(column) // SAMPLED[name]][: SAMPLED[name]]
-    return uses_in(mine_corpus("careful", texts, np.ones(len(texts))).mentions, texts)
+FILES = {
+    **{name: f"kinds/{name}.jsonl.gz" for name in ("laptops", "lodging", "dining")},
+    **{name: f"reading/train/{name}.jsonl.gz" for name in ("beauty", "electronics", "fashion", "home")},
+    "instruments": "instruments/reviews.json.gz",
+    **{name: f"{name}/reviews.csv.gz" for name in ("hotels", "restaurants")},
+}
 
 
-def marked(data: Path, name: str) -> list[TermUse]:
-    """The features that people marked at least twice."""
-    reviews = pd.read_json(data / "reading" / "train" / f"{MARKED[name]}.jsonl.gz", lines=True)
-    texts = reviews["text"].tolist()
-    marks = [
-        (row, mark["aspect"][0], text[slice(*mark["aspect"])], text[slice(*mark["opinion"] or (0, 0))])
-        for row, text in enumerate(texts)
-        for mark in reviews["opinions"][row]
-        if mark["aspect"]
-    ]
-    capitalised = [start > 0 and phrase.split()[-1].istitle() for _, start, phrase, _ in marks]
-    vocabulary = Vocabulary.learn([phrase for _, _, phrase, _ in marks], capitalised, (), MOST_TERMS)
-    rows = [
-        (row, found.term, found.term, start + found.start, start + found.end, opinion)
-        for row, start, phrase, opinion in marks
-        if (found := vocabulary.choose(phrase)) and not is_empty(found.term)
-    ]
-    mentions = pd.DataFrame(rows, columns=["review", "term", "form", "start", "end", "opinion"])
-    return [use for use in uses_in(mentions.drop_duplicates(["review", "start"]), texts) if use.mentions > 1]
+@dataclass(frozen=True)
+class ReadCorpus:
+    texts: list[str]
+    reading: Reading
+    seconds: float  # of CPU time, to read it
+
+    @classmethod
+    def of(cls, data: Path, name: str, saved: Path | None = None) -> Self:
+        path = data / FILES[name]
+        table = pd.read_csv(path) if ".csv" in path.name else pd.read_json(path, lines=True)
+        texts = table["reviewText" if name == "instruments" else "text"].fillna("").str.strip().tolist()
+        start = time.process_time()
+        return cls(texts, read_all(reader_named("careful"), texts, saved=saved), time.process_time() - start)
+
+    def mined(self, share: float = 1) -> Mined:
+        """What a first load of a random share of the reviews finds."""
+        kept = np.random.default_rng(0).random(len(self.texts)) < share
+        opinions = self.reading.opinions
+        reading = self.reading._replace(opinions=opinions[kept[opinions["review"]]])
+        miner = Miner.fit("careful", self.texts, reading, np.ones(len(self.texts)))
+        return miner.mentions_in(self.texts, reading)
+
+    def uses(self, share: float = 1) -> list[TermUse]:
+        return uses_in(self.mined(share).mentions, self.texts)
+
+
+@contextmanager
+def atlas_of(trades: Iterable[Trade]) -> Iterator[None]:
+    """For the while, the product knows only these."""
+    whole = list(atlas().trades.values())
+    try:
+        atlas().index(list(trades))
+        possible_terms.cache_clear()
+        yield
+    finally:
+        atlas().index(whole)
+        possible_terms.cache_clear()
 
 
 def read_gold(path: Path) -> tuple[list[str], pd.DataFrame]:

@@ -11,7 +11,7 @@ from typing import Self
 
 from basics.errors import InputError
 from concepts.hierarchy.outline import Outline
-from concepts.hierarchy.shopper_concepts import name_key
+from concepts.hierarchy.taxonomy import name_key
 from concepts.tree import ConceptTree
 from loaders.shops.tree_file import Hiding
 
@@ -149,7 +149,7 @@ class Edits:
         _pin_removed_branches(draft, by_concept)
         edits = Edits(
             {id: edit for id, edit in by_concept.items() if edit != Edit()},
-            replace(draft, concept_of_term={}),
+            replace(draft, concept_of_term={}, relations={}),
         )
         edits.applied_to(built)
         return edits

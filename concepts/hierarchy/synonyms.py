@@ -1,81 +1,63 @@
-"""Terms that say the same, so that no explanation names both "mic" and "microphone"."""
+"""Terms that say the same as a known word or a commoner term, though the shop's trades do not list them."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Sequence
 
-from concepts.hierarchy.placement import Placement
-from concepts.wordnet import noun_senses
+from rapidfuzz import process
+from rapidfuzz.distance import DamerauLevenshtein
 
-ALIKE_IN_MEANING = 0.55
-MOST_COMPARED = 30
-SHORTEST_MISSPELT = 6
-SHORTEST_CLIPPING = 5
+from concepts.hierarchy.skeleton import Skeleton
+from concepts.hierarchy.term_vectors import word_vectors
+from concepts.reading.terms.dictionary import base_forms
+from concepts.reading.terms.phrases import is_common
+from concepts.reading.terms.spelling import word_key
 
-
-def synonym_groups(placements: Mapping[str, Placement]) -> list[list[str]]:
-    """The terms come most mentioned first, and each group keeps that order."""
-    groups: list[list[str]] = []
-    group_of: dict[str, list[str]] = {}
-    earlier: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)
-    for term in placements:
-        keys = _keys(term, placements[term])
-        candidates = (other for key in keys for other in earlier[key][:MOST_COMPARED])
-        if same := next((other for other in candidates if _say_the_same(term, other, placements)), None):
-            group_of[term] = group_of[same]
-        else:
-            groups.append(group_of.setdefault(term, []))
-        group_of[term].append(term)
-        for key in keys:
-            earlier[key].append(term)
-    return groups
+LETTERS_FOR_SLIPS = (5, 7)  # a word may have one wrong letter from this length on, and two from that
+# The least cosine of two words, by what else speaks for them.
+TWO_SLIPS, SAME_VERB, SAME_ELSEWHERE = 0.45, 0.68, 0.7
 
 
-def _keys(term: str, placement: Placement) -> list[tuple[str, ...]]:
-    """Two terms are compared only if they share one: a concept, a spelling but for a letter, a sense."""
-    letters = _letters(term)
-    keys: list[tuple[str, ...]] = [("spelling", letters)]
-    if len(letters) >= SHORTEST_MISSPELT and letters.isalpha():
-        keys += [("spelling", letters[:gap] + letters[gap + 1 :]) for gap in range(1, len(letters))]
-    if placement.is_synonym:
-        keys.insert(0, ("concept", placement.concept or ""))
-    keys += [("sense", sense.offset) for sense in noun_senses(term)]
-    return [*keys, ("start", letters[:3], placement.likeliest)]
+def synonyms(terms: Sequence[str], skeleton: Skeleton) -> dict[str, str]:
+    """For those of `terms` that have one, a word of the skeleton or an earlier term that means the same."""
+    known = [word.lower() for words in skeleton.words.values() for word in words]
+    vectors = dict(zip(every := [*known, *terms], word_vectors(every), strict=True))
+    earlier: dict[str, str] = {}  # by key
+    by_initial, by_verb = defaultdict(list), defaultdict(list)
+
+    def candidates(term: str) -> Iterator[tuple[str | None, float]]:
+        key, atlas = word_key(term), skeleton.trades.atlas
+        yield earlier.get(key), -1
+        first, _, rest = term.partition(" ")
+        if rest and skeleton.trades.is_item(first):
+            yield earlier.get(word_key(rest)), -1  # "laptop screen"
+        if not is_common(term):
+            most = sum(len(key) >= length for length in LETTERS_FOR_SLIPS)
+            near = process.extract(
+                key, by_initial[key[0]], scorer=DamerauLevenshtein.distance, score_cutoff=most
+            )
+            yield from (
+                (earlier[other], TWO_SLIPS if slips > 1 else -1) for other, slips, _ in near if key.isalpha()
+            )
+        yield from ((other, SAME_VERB) for other in by_verb[_verb(term)])
+        for entry in atlas.entries_of(key):
+            yield from ((earlier.get(word_key(word)), SAME_ELSEWHERE) for word in entry.words)
+
+    same = {}
+    for number, term in enumerate(every):
+        if number >= len(known):
+            alike = (
+                other
+                for other, least in candidates(term)
+                if other and vectors[term] @ vectors[other] >= least
+            )
+            if other := next(alike, None):
+                same[term] = same.get(other, other)
+        if earlier.setdefault(key := word_key(term), term) is term:
+            by_initial[key[0]].append(key)
+            by_verb[_verb(term)].append(term)
+    return same
 
 
-def _say_the_same(term: str, other: str, placements: Mapping[str, Placement]) -> bool:
-    if _letters(term) == _letters(other):
-        return True
-    first, second = placements[term], placements[other]
-    if first.is_synonym and second.is_synonym:
-        return first.concept == second.concept
-    if first.likeliest != second.likeliest or first.word @ second.word < ALIKE_IN_MEANING:
-        return False
-    if _is_clipped(*sorted([term, other], key=len)):
-        return True
-    senses, other_senses = noun_senses(term), noun_senses(other)
-    if senses and other_senses:
-        used = [placement.sense.sense for placement in (first, second) if placement.sense]
-        return all(sense in senses and sense in other_senses for sense in used)
-    return _differ_by_a_letter(term, other)
-
-
-def _is_clipped(short: str, long: str) -> bool:
-    """As "amp" is from "amplifier", but not "fret" from "fretboard" nor "tune" from "tuner"."""
-    rest = long.removeprefix(short)
-    if rest == long or not rest.isalpha() or noun_senses(rest) or not noun_senses(long):
-        return False
-    return len(rest) >= SHORTEST_CLIPPING or not noun_senses(short)
-
-
-def _differ_by_a_letter(term: str, other: str) -> bool:
-    def shortened(words: str) -> set[str]:
-        return {
-            words,
-            *(words[:gap] + words[gap + 1 :] for gap in range(1, len(words)) if words[gap].isalpha()),
-        }
-
-    return len(term) >= SHORTEST_MISSPELT and not shortened(term).isdisjoint(shortened(other))
-
-
-def _letters(term: str) -> str:
-    return term.replace(" ", "").replace("-", "")
+def _verb(term: str) -> str:
+    """ "Tuning" gives "tune"."""
+    return (*base_forms(term, "VERB"), term)[0] if term.endswith("ing") else term

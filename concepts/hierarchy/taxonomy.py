@@ -2,14 +2,21 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 
 from concepts.hierarchy.outline import Outline
-from concepts.hierarchy.shopper_concepts import name_key
 from concepts.hierarchy.term_use import TermUse
+from concepts.reading.terms.spelling import canonical
+from concepts.tree import ConceptTree
 
 ROOT = "everything"
 CONJUNCTION = re.compile(r",? (?:&|and) |, ")
+
+
+def name_key(name: str) -> str:
+    """What a concept's name and a term have in common when they are the same words."""
+    name = " ".join(name.lower().replace("_", " ").split())
+    return name if " and " in name or " & " in name else canonical(name) or name
 
 
 class KnownConcepts:
@@ -27,7 +34,7 @@ class KnownConcepts:
             self.put_under_new_root()
         self._named: dict[str, str] = {}
         self._listed: defaultdict[str, list[str]] = defaultdict(list)
-        for name, id in sorted(ids.items(), key=lambda pair: self._depth(pair[1])):
+        for name, id in sorted(ids.items(), key=lambda pair: self.outline.depth(pair[1])):
             self._named.setdefault(name_key(name), id)
             if len(parts := CONJUNCTION.split(name)) > 1:
                 for part in parts:
@@ -38,16 +45,29 @@ class KnownConcepts:
         while root in self.outline.names:
             root += " else"
         self.outline.root = root
+        self.outline.parents.update(
+            dict.fromkeys(self.outline.names.keys() - self.outline.parents.keys(), root)
+        )
         self.outline.names[root] = root
-        self.outline.parents.update(dict.fromkeys(self.roots, root))
+
+    def go_on_from(self, tree: ConceptTree, terms: Set[str]) -> None:
+        """Everything stays as `tree` has it, with those of its terms that are still among `terms`."""
+        outline, earlier = self.outline, Outline.of(tree)
+        if outline.root not in earlier.names:
+            del outline.names[outline.root]
+            outline.parents = {
+                id: earlier.root if up == outline.root else up for id, up in outline.parents.items()
+            }
+        outline.root = earlier.root
+        outline.names |= earlier.names
+        outline.parents |= earlier.parents
+        outline.parents.pop(outline.root, None)
+        outline.relations |= earlier.relations
+        outline.concept_of_term |= {term: id for term, id in earlier.concept_of_term.items() if term in terms}
 
     def named(self, words: str) -> str | None:
         """The concept of that name, in any case or number; of several, the highest."""
         return words if words in self.outline.names else self._named.get(name_key(words))
-
-    def given(self, words: str) -> str | None:
-        """As `named`, among the taxonomy's own concepts."""
-        return self._named.get(name_key(words))
 
     def take(self, uses: Sequence[TermUse]) -> None:
         """Give the terms that the taxonomy knows their concepts."""
@@ -72,9 +92,6 @@ class KnownConcepts:
             return sum(crowd[above] for above in self.outline.lineage(id))
 
         return {term: max(self._listed[term], key=company) for term in terms if term in self._listed}
-
-    def _depth(self, id: str) -> int:
-        return sum(1 for _ in self.outline.lineage(id))
 
 
 def taxonomy_words(parents: Mapping[str, str]) -> list[str]:

@@ -11,9 +11,11 @@ import pandas as pd
 from concepts.text_vectors import Passage
 from loaders.entities import unescaped
 
-PASSAGES = 16  # the mentions of a term that the builder looks at
+PASSAGES = 8  # the mentions of a term that the builder looks at
 CHARACTERS_EACH_SIDE = 60
 WORDS_EACH_SIDE = 5
+PROPER_SHARE = 0.7
+OPENING = re.compile(r"(?:^|[.!?:\n])\W*$")
 WORD = re.compile(r"\w[\w'-]*|[.,!?]")
 
 
@@ -30,6 +32,13 @@ class TermUse:
         """Each of the sample is the text before a mention, its words, the text after it, and its opinion."""
         said = Counter(words.lower() for _, words, _, _ in sample)
         name = min(forms, key=lambda form: (-said[form], form != term, len(form), form), default=term)
+        # Capitals that no start of a sentence explains, such as those of "AirPrint" and "Times Square", stay.
+        written = [
+            words for before, words, _, _ in sample if words.lower() == name and not OPENING.search(before)
+        ]
+        proper = [words for words in written if words != name]
+        if len(proper) > 1 and len(proper) > PROPER_SHARE * len(written):
+            name = Counter(proper).most_common(1)[0][0]
         passages = (_passage(before, words, after) for before, words, after, _ in sample if words)
         opinions = (opinion.lower() for *_, opinion in sample if opinion)
         return cls(term, name, mentions, tuple(dict.fromkeys(passages)), tuple(opinions))
@@ -61,6 +70,12 @@ def shorter_phrases(term: str) -> list[str]:
     """What a compound is a kind of, nearest first: "red wine glass" gives "wine glass" and "glass"."""
     words = term.partition(" of ")[0].split()
     return [phrase for start in range(len(words)) if (phrase := " ".join(words[start:])) != term]
+
+
+def modifiers(term: str) -> list[str]:
+    """What a compound is a part or a quality of, nearest first: "battery door latch" gives "battery door"."""
+    words = term.split()
+    return [" ".join(words[:stop]) for stop in range(len(words) - 1, 0, -1)] + words[1:-1]
 
 
 def _passage(before: str, words: str, after: str) -> Passage:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from concepts.reading.tags import LINE_BREAK, shows_markup
 from concepts.reading.terms.function_words import word_set
-from concepts.reading.terms.phrases import is_mostly_a_noun
+from concepts.reading.terms.phrases import can_name_a_feature
 
 HEADINGS = [
     ("Pros", "Cons"),
@@ -91,7 +91,7 @@ def _bare_entries(text: str, start: int, end: int) -> list[re.Match[str]]:
     return [
         entry
         for entry, words in entries
-        if len(words) <= _MOST_WORDS_OF_AN_ENTRY and is_mostly_a_noun(words[-1], 0.5)
+        if len(words) <= _MOST_WORDS_OF_AN_ENTRY and can_name_a_feature(words[-1])
     ]
 
 

@@ -12,13 +12,14 @@ import numpy as np
 import pandas as pd
 
 from basics.progress import Progress, silent
+from concepts.hierarchy.trades import Trades
 from concepts.reading.corpus import read_all
 from concepts.reading.markup import readable
 from concepts.reading.networks.heads import IMPLIED_TERMS
 from concepts.reading.notices import Notices
 from concepts.reading.reader import ReaderName, Reading, reader_named
 from concepts.reading.terms.function_words import FUNCTION_WORDS
-from concepts.reading.terms.phrases import LONGEST_TERM, is_empty
+from concepts.reading.terms.phrases import LONGEST_TERM
 from concepts.reading.terms.spelling import canonical
 from concepts.reading.terms.vocabulary import MOST_TERMS, PAPER_CANDIDATES, Vocabulary, following_the_rating
 
@@ -61,12 +62,15 @@ class Mined:
     """review (a place among the texts), term, form, start, end, polarity, opinion, confidence, implied,
     itself, strength, quote_start, quote_end. An implied opinion has its own offsets, and "" for no term."""
     not_english: list[int]
+    trades: Trades
 
     @cached_property
     def mentions(self) -> pd.DataFrame:
         """Those that the graph keeps: with a term that says something."""
         terms = self.opinions["term"]
-        return self.opinions[terms.isin([term for term in terms.unique() if term and not is_empty(term)])]
+        return self.opinions[
+            terms.isin([term for term in terms.unique() if term and not self.trades.is_empty(term)])
+        ]
 
 
 @dataclass(frozen=True)
@@ -99,6 +103,10 @@ class Miner:
         terms = vocabulary.terms.union(filter(None, IMPLIED_TERMS))
         return cls(reader, replace(vocabulary, terms=terms), reading.notices)
 
+    def opened(self) -> Self:
+        """For a review that arrives later: its words had no chance to be among the corpus's commonest."""
+        return replace(self, vocabulary=replace(self.vocabulary, is_open=True))
+
     def mine(self, texts: Sequence[str], progress: Progress = silent, saved: Path | None = None) -> Mined:
         """Offsets count code points. A review's mentions depend on its own text alone."""
         return self.mentions_in(
@@ -112,7 +120,7 @@ class Miner:
         parts = [named, self._implied(read[~read["named"]], named), self._known(texts, named, reading)]
         opinions = pd.concat([part[_COLUMNS + _QUOTE] for part in parts if len(part) or part is named])
         opinions = opinions.sort_values(["review", "start"], kind="stable", ignore_index=True)
-        return Mined(opinions, reading.not_english.tolist())
+        return Mined(opinions, reading.not_english.tolist(), self.vocabulary.trades)
 
     def _named(self, texts: Sequence[str], spans: pd.DataFrame) -> pd.DataFrame:
         def term_of(phrase: str) -> tuple[str, str, int, int]:
@@ -132,7 +140,11 @@ class Miner:
         both = opinions.merge(served[[*place, "term", "itself"]], "left", place, suffixes=("_own", ""))
         feature, implies = both["term"].fillna(""), both["implies"]
         counts = implies.isin(self.vocabulary.terms) | self.vocabulary.is_open
-        is_of_the_item = both["itself"].eq(True) | feature.map(is_empty).astype(bool) | (feature == "")
+        is_of_the_item = (
+            both["itself"].eq(True)
+            | feature.map(self.vocabulary.trades.is_empty).astype(bool)
+            | (feature == "")
+        )
         adds = counts & (implies != "") & (implies != feature)
         adds &= is_of_the_item | implies.isin(_ALSO_IMPLIED)
         # "The wait was an hour" has named the term that it implies.
@@ -168,19 +180,21 @@ class Miner:
         vocabulary = self.vocabulary
         sets = {name: sorted(getattr(vocabulary, name)) for name in ("terms", "known", "names")}
         sets["notices"] = sorted(self.notices)
-        return json.dumps({"reader": self.reader, "is_open": vocabulary.is_open, **sets}, sort_keys=True)
+        trades = {"trade_ids": vocabulary.trade_ids, "own_atlas": vocabulary.own_atlas}
+        return json.dumps(
+            {"reader": self.reader, "is_open": vocabulary.is_open, **sets, **trades}, sort_keys=True
+        )
 
     @classmethod
     def from_json(cls, text: str) -> Self:
-        """A miner of word lists named no reader, and had no terms where it kept every head."""
         stored = json.loads(text)
-        terms, known, names = (frozenset(stored.get(name) or ()) for name in ("terms", "known", "names"))
-        is_open = stored.get("is_open", stored["terms"] is None)
-        return cls(
-            stored.get("reader", "careful"),
-            Vocabulary(terms, known, is_open, names),
-            frozenset(stored.get("notices", ())),
+        terms, known, names, notices = (
+            frozenset(stored[name]) for name in ("terms", "known", "names", "notices")
         )
+        vocabulary = Vocabulary(
+            terms, known, stored["is_open"], names, tuple(stored["trade_ids"]), stored["own_atlas"]
+        )
+        return cls(stored["reader"], vocabulary, notices)
 
 
 def mine_corpus(

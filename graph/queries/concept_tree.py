@@ -1,11 +1,12 @@
 """The concept tree in the graph, and what it is built from."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import get_args
 
 from basics.errors import InputError
 from concepts.hierarchy.term_use import CHARACTERS_EACH_SIDE
-from concepts.tree import Concept, ConceptTree
+from concepts.tree import Concept, ConceptTree, Relation
 from graph.connection import Database, Transaction
 from graph.state import write_state
 
@@ -49,13 +50,15 @@ def read_tree(database: Database, root: str) -> ConceptTree:
         """MATCH (concept:Concept)
            RETURN concept.id, toStringOrNull(concept.name),
                   COLLECT { MATCH (concept)-[:IS_A]->(parent:Concept) RETURN DISTINCT parent.id },
-                  COLLECT { MATCH (term:Term)-[:NAMES]->(concept) RETURN DISTINCT term.id }
-           ORDER BY concept.id"""
+                  COLLECT { MATCH (term:Term)-[:NAMES]->(concept) RETURN DISTINCT term.id },
+                  head([(concept)-[link:IS_A WHERE link.relation IN $relations]->() | link.relation])
+           ORDER BY concept.id""",
+        relations=get_args(Relation),
     )
-    for id, name, _, _ in rows:
+    for id, name, *_ in rows:
         if not isinstance(id, str) or not id:
             raise InputError(f"The concept named {name!r} has no id. Set its `id` to a short text.")
-    for id, _, parents, _ in rows:
+    for id, _, parents, *_ in rows:
         if len(parents) > 1:
             raise InputError(
                 f"{id!r} has {len(parents)} parents: {', '.join(map(repr, sorted(parents)))}. "
@@ -66,26 +69,38 @@ def read_tree(database: Database, root: str) -> ConceptTree:
     if not rows:
         raise InputError("Every concept has been deleted.")
     return ConceptTree(
-        Concept(id, name or id, parents[0] if parents else None, tuple(sorted(terms)))
-        for id, name, parents, terms in rows
+        Concept(id, name or id, parents[0] if parents else None, tuple(sorted(terms)), relation or "kind")
+        for id, name, parents, terms, relation in rows
     )
 
 
-def write_tree(database: Database, tree: ConceptTree, state: Mapping[str, str]) -> None:
-    """Replace the tree, and the state that goes with it, in one transaction. Surviving nodes are kept."""
+def unplaced_terms(database: Database, terms: Sequence[str]) -> list[str]:
+    found = database.read(
+        "MATCH (term:Term WHERE term.id IN $terms) WHERE NOT (term)-[:NAMES]->() RETURN term.id", terms=terms
+    )
+    return [id for (id,) in found]
+
+
+def write_tree(
+    database: Database, tree: ConceptTree, state: Mapping[str, str], standing: ConceptTree | None = None
+) -> None:
+    """Replace the tree, and the state that goes with it, in one transaction. Surviving nodes are kept.
+
+    What the `standing` tree has already is not written again.
+    """
+    there = set(zip(standing.concepts, standing.level.tolist(), strict=True)) if standing else set()
+    levelled = zip(tree.concepts, tree.level.tolist(), strict=True)
     rows = [
-        {
-            "id": concept.id,
-            "name": concept.name,
-            "level": level,
-            "parent": concept.parent,
-            "terms": concept.terms,
-        }
-        for concept, level in zip(tree.concepts, tree.level.tolist(), strict=True)
+        asdict(concept) | {"level": level} for concept, level in levelled if (concept, level) not in there
     ]
 
     def work(transaction: Transaction) -> None:
-        transaction.run("MATCH (:Concept)<-[link:IS_A|NAMES]-() DELETE link")
+        transaction.run(
+            """MATCH (concept:Concept WHERE concept.id IN $ids)
+               UNWIND [(concept)-[up:IS_A]->() | up] + [(concept)<-[names:NAMES]-() | names] AS link
+               DELETE link""",
+            ids=[row["id"] for row in rows],
+        )
         transaction.run(
             "MATCH (concept:Concept) WHERE NOT coalesce(concept.id, '') IN $ids DETACH DELETE concept",
             ids=tree.ids,
@@ -100,7 +115,7 @@ def write_tree(database: Database, tree: ConceptTree, state: Mapping[str, str]) 
         transaction.run(
             """UNWIND $rows AS row
                MATCH (concept:Concept {id: row.id}), (parent:Concept {id: row.parent})
-               CREATE (concept)-[:IS_A]->(parent)""",
+               CREATE (concept)-[:IS_A {relation: row.relation}]->(parent)""",
             rows=rows,
         )
         for key, text in state.items():

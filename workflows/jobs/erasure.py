@@ -14,11 +14,11 @@ from concepts.reading.corpus import forget_readings
 from concepts.tree import ConceptTree
 from graph.connection import Database
 from graph.queries import erasure
-from graph.state import TREE_EDITION, drop_state, read_state, write_state
+from graph.state import drop_state, read_state, write_state
 from model.forgetting import forget_users
 from model.model_folder import ModelFile, rewrite_models
 from model.renumbering import renumbered
-from workflows.jobs.tree_state import TreeState, edition_of, read_taxonomy_parents
+from workflows.jobs.tree_state import TreeState, read_taxonomy_parents
 from workflows.workspace.conventions import DEMO_MARK
 from workflows.workspace.stored_miner import MinerSummary, forget_words, stored_miner
 from workflows.workspace.workspace import Workspace
@@ -71,11 +71,10 @@ def _prune_tree(database: Database, live: set[str], given: set[str], own: set[st
         return
     with suppress(InputError):  # what analysts have done in Neo4j is kept, unless it broke the tree
         state = state.adopting(state.tree_in(database))
-    built = with_terms_only(state.built, live, given)
-    gone = (own - given).union(state.built.ids).difference(built.ids)
-    if gone or built.concepts != state.built.concepts:
+    whole = state.grown.whole
+    left = state.grown.with_only(with_terms_only(whole, live, given), live)
+    gone = (own - given).union(whole.ids).difference(left.whole.ids)
+    if gone or left.to_json() != state.grown.to_json():
         erasure.drop_answers_naming(database, gone)
-        tree = TreeState(built, edits_without(state.edits, gone)).write(database)
-        write_state(
-            database, TREE_EDITION, edition_of(tree)
-        )  # so that a server leaves the tree that it has open
+        # At once, so that a server leaves the tree that it has open.
+        TreeState(left, edits_without(state.edits, gone), state.built_from).write(database, at_once=True)

@@ -16,6 +16,7 @@ from graph.queries.reviews import store_reviews
 from graph.review_rows import purchases_of, rows_of, with_mined
 from loaders.shops.posted import PostedItem, PostedPurchase, PostedReview, posted_purchases, posted_reviews
 from loaders.tables.fields import display_name
+from workflows.jobs.tree import place_posted_terms
 from workflows.workspace.conventions import FIVE_STARS, Conventions
 from workflows.workspace.stored_miner import MinerSummary, stored_miner
 from workflows.workspace.workspace import Workspace
@@ -46,7 +47,8 @@ def post_reviews(workspace: Workspace, reviews: list[PostedReview]) -> ReviewRec
     summary = MinerSummary.from_json(settled.miner_summary)
     texts = [row.text for row in rows]
     reader, problem = chosen_reader(None, summary.reader)
-    mined = replace(stored_miner(database, summary.stamp), reader=reader).mine(texts)
+    miner = replace(stored_miner(database, summary.stamp), reader=reader)
+    mined = (miner if summary.features == "paper" else miner.opened()).mine(texts)
     stamp = summary.stamp_of(reader)
     if len(mined.mentions) > limits.POSTED_MENTIONS:
         raise LimitError(
@@ -54,6 +56,7 @@ def post_reviews(workspace: Workspace, reviews: list[PostedReview]) -> ReviewRec
         )
     rows = list(with_mined(rows, mined.mentions, stamp))
     outcomes = Counter(store_reviews(database, rows, int(time.time())))
+    place_posted_terms(workspace, mined.mentions["term"].unique().tolist())
     outcomes["older"] += file.superseded
     return ReviewReceipt(**outcomes, not_english=len(mined.not_english), notes=[problem] if problem else [])
 

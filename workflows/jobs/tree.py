@@ -1,27 +1,31 @@
 """Building the workspace's concept tree, and showing it."""
 
-import hashlib
 import json
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import numpy as np
 from pydantic import BaseModel, Field
 
-from basics.errors import InputError
+from basics.errors import InputError, UnavailableError
 from basics.progress import Progress, silent
 from concepts.hierarchy.builder import build_tree
+from concepts.hierarchy.built import Built
 from concepts.hierarchy.edits import Edits
 from concepts.hierarchy.taxonomy import taxonomy_words
 from concepts.hierarchy.term_use import PASSAGES, TermUse
-from concepts.tree import ConceptTree
+from concepts.tree import ConceptTree, Relation
 from graph.queries import concept_tree
 from graph.queries.concept_tree import StoredTerm
-from graph.state import write_state
-from workflows.jobs.tree_state import TAXONOMY_KEY, TreeState, lone_root, read_taxonomy_parents
+from graph.queries.identity import fingerprint
+from graph.state import read_state, write_state
+from workflows.jobs.tree_state import ATLAS_KEY, TAXONOMY_KEY, TreeState, lone_root, read_taxonomy_parents
 from workflows.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from loaders.shops.taxonomies import Taxonomy
+
+PATIENCE_SECONDS = 3  # enough for another post, and not for a load
 
 
 class TreeReport(BaseModel):
@@ -33,17 +37,22 @@ class TreeConcept(BaseModel):
     id: str
     name: str
     parent: str | None = Field(description="Null for the root only.")
+    relation: Relation | None = Field(description="What it is of its parent. Null for the root only.")
     level: int = Field(description="1 for a leaf, and one more than its highest child for a parent.")
     terms: list[str] = Field(description="The words that count as this concept.")
     mentions: int = Field(description="Of this concept and all beneath it.")
 
 
 def rebuild_tree(
-    workspace: Workspace, taxonomy: "Taxonomy | None", progress: Progress = silent, anew: bool = False
+    workspace: Workspace,
+    taxonomy: "Taxonomy | None",
+    progress: Progress = silent,
+    anew: bool = False,
+    posted: bool = False,
 ) -> TreeReport:
-    """Bring the tree up to date with the graph's terms, keeping every edit. Call it under `exclusive()`.
+    """Give the graph's new terms their places, and keep every edit. Call it under `exclusive()`.
 
-    `anew` builds it even if the terms are as they were.
+    What is placed stays, unless the tree is built `anew`, or the taxonomy or the shop's atlas has changed.
     """
     database = workspace.writable_graph()
     if taxonomy is not None:
@@ -51,25 +60,37 @@ def rebuild_tree(
     stored = TreeState.read(database)
     try:
         seen = stored.tree_in(database) if stored else lone_root()
-        state = stored.adopting(seen) if stored else TreeState(seen, Edits())
+        state = stored.adopting(seen) if stored else TreeState(Built(seen), Edits())
     except InputError as error:
         unchanged = stored.tree() if stored else lone_root()
         return TreeReport(concepts=len(unchanged), notes=[f"Warning: the tree was not rebuilt. {error}"])
 
-    parents, terms = read_taxonomy_parents(database), concept_tree.read_terms(database)
-    digest, notes = hashlib.sha256(repr((parents, terms)).encode()).hexdigest(), []
-    if anew or digest != state.built_from:
+    parents, own_atlas = read_taxonomy_parents(database), read_state(database, ATLAS_KEY) or ""
+    terms, digest, notes = concept_tree.read_terms(database), fingerprint(parents, own_atlas), []
+    anew = anew or digest != state.built_from
+    new = [term for term in terms if anew or not state.grown.has_seen(term)]
+    if anew or new or state.grown.whole.concept_of_term.keys() - terms.keys():
         progress("Building the tree", 0, None)
-        passages = concept_tree.read_passages(database, list(terms), PASSAGES)
+        # The other terms' passages help to place the new ones, but a post cannot wait for them.
+        passages = concept_tree.read_passages(database, list(terms) if new and not posted else new, PASSAGES)
         uses = [TermUse.of(id, term.forms, term.mentions, passages.get(id, [])) for id, term in terms.items()]
-        built = build_tree(uses, parents)
-        state = TreeState(
-            built.tree, state.edits.aligned_with(built.tree, built.given), "" if built.provisional else digest
+        grown = build_tree(uses, parents, own_atlas, None if anew else state.grown).with_ids_of(
+            state.grown.whole
         )
-        notes = built.notes
+        edits, notes = state.edits.aligned_with(grown.tree, grown.given), list(grown.notes)
+        state = TreeState(grown, edits, "" if grown.provisional else digest)
     if state is not stored or state.tree().concepts != seen.concepts:
-        seen = state.write(database)
+        seen = state.write(database, seen, at_once=posted and state.tree().concepts != seen.concepts)
     return TreeReport(concepts=len(seen), notes=notes)
+
+
+def place_posted_terms(workspace: Workspace, terms: list[str]) -> None:
+    """So that answers count a term from its first review on. While a job runs, the next one does it."""
+    if unplaced := concept_tree.unplaced_terms(workspace.graph, terms):
+        state = TreeState.read(workspace.graph)
+        if not (state and all(map(state.grown.has_seen, unplaced))):
+            with suppress(UnavailableError), workspace.exclusive(PATIENCE_SECONDS):
+                rebuild_tree(workspace, None, posted=True)
 
 
 def current_tree(workspace: Workspace) -> ConceptTree:
@@ -97,6 +118,7 @@ def in_reading_order(tree: ConceptTree, terms: dict[str, StoredTerm]) -> list[Tr
             id=tree.ids[number],
             name=tree.names[number],
             parent=tree.concepts[number].parent,
+            relation=None if number == tree.root else tree.concepts[number].relation,
             level=int(tree.level[number]),
             terms=sorted({*tree.concepts[number].terms, *(f for term in stored[number] for f in term.forms)}),
             mentions=mentions[number],

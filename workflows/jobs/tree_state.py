@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from basics.errors import InputError
+from concepts.hierarchy.built import Built
 from concepts.hierarchy.edits import Edits, wishes_between
 from concepts.hierarchy.taxonomy import ROOT
 from concepts.tree import Concept, ConceptTree
@@ -14,32 +15,40 @@ from graph.queries.reviews import fingerprint
 from graph.state import TREE_EDITION, read_state
 
 STATE_KEY = "tree"
-TAXONOMY_KEY = "taxonomy"
+TAXONOMY_KEY, ATLAS_KEY = "taxonomy", "atlas"
 
 
 @dataclass(frozen=True)
 class TreeState:
-    built: ConceptTree  # before any edit
+    grown: Built
     edits: Edits
-    built_from: str = ""  # a digest of the builder's input
+    built_from: str = ""  # a digest of the taxonomy and the shop's atlas; empty if it has to be built again
+
+    @property
+    def built(self) -> ConceptTree:
+        """Before any edit."""
+        return self.grown.tree
 
     @classmethod
     def read(cls, database: Database) -> Self | None:
         if (text := read_state(database, STATE_KEY)) is None:
             return None
         stored = json.loads(text)
-        return cls(
-            ConceptTree.from_json(stored["built"]), Edits.from_json(stored["edits"]), stored["built_from"]
-        )
+        return cls(Built.from_json(stored), Edits.from_json(stored["edits"]), stored["built_from"])
 
-    def write(self, database: Database) -> ConceptTree:
-        """Store this state together with the tree that it gives."""
-        stored = {"built": self.built.to_json(), "edits": self.edits.to_json(), "built_from": self.built_from}
+    def write(
+        self, database: Database, standing: ConceptTree | None = None, at_once: bool = False
+    ) -> ConceptTree:
+        """Store this state with the tree that it gives, as far as that differs from the `standing` one.
+
+        Answers follow it `at_once` if asked to, or if it has ever been edited.
+        """
+        stored = self.grown.to_json() | {"edits": self.edits.to_json(), "built_from": self.built_from}
         tree = self.tree()
         state = {STATE_KEY: json.dumps(stored)}
-        if self.edits.by_concept or read_state(database, TREE_EDITION):
+        if at_once or self.edits.by_concept or read_state(database, TREE_EDITION):
             state[TREE_EDITION] = edition_of(tree)
-        concept_tree.write_tree(database, tree, state)
+        concept_tree.write_tree(database, tree, state, standing)
         return tree
 
     def tree(self) -> ConceptTree:

@@ -1,4 +1,4 @@
-"""The closed classes of English, which WordNet leaves out or mistakes for nouns, and its generic nouns."""
+"""The closed classes of English, and the words that decide where a compound begins."""
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -40,33 +40,9 @@ FOREIGN_WORDS = word_set(
     het een niet maar zeer ik voor och att det inte er og ikke jest nie bardzo sie bir cok yang tidak"""
 )
 
-# No answer gives these as a reason, even if a taxonomy or an aspects file names them.
-EMPTY_NOUNS = word_set(
-    """thing stuff item product unit one lot bit kind sort type way choice addition review star rating
-    purchase buy experience job time place spot people person guy folk gadget gizmo"""
-)
-# They say nothing of an item. As the head of a compound some do: "battery life", "noise level".
-GENERIC_NOUNS = EMPTY_NOUNS | word_set(
-    """bunch couple pair amount number rest side end top bottom front back middle inside outside left right
-    point fact reason matter idea opinion thought mind sense question answer example instance comparison
-    difference result chance alternative exception purpose need problem issue complaint trouble concern
-    drawback downside upside con pro plus minus bonus advantage disadvantage benefit flaw fault mistake
-    reviewer order visit trip deal try shot note day week month year hour minute moment morning afternoon
-    evening night weekend while period age yr hr min sec future past beginning start life lifetime world area
-    home house town city country state neighborhood man woman lady friend family kid child boy girl baby buddy
-    adult customer user buyer consumer beginner god hell heck crap shit damn darn thank thanks name word
-    dollar buck cent penny dime inch foot ft mm cm lb pound ounce oz percent ton mile level line version model
-    brand company market business situation occasion attempt effort expectation impression surprise luck doubt
-    wonder hope wish worry care regard respect term aspect factor basis means manner behalf plenty majority
-    minimum maximum total whole average standard extra favorite must none cause change step process position
-    form act meaning reality truth secret solution recommendation suggestion advice research decision plan
-    goal attention interest preference story news information concept element nature habit bet object
-    contraption whatnot sucker stranger use work making buying looking sounding feeling budget investment
-    condition amazon ebay christmas xmas birthday holiday monday tuesday wednesday thursday friday saturday
-    sunday january february march april june july august september october november december"""
-)
+# Empty alone, but the head of a feature's name: "battery life", "noise level".
 COMPOUND_HEADS = word_set("life time level line hour area unit spot end top order")
-# Generic alone, but part of a feature's name before another noun: "customer service".
+# Empty alone, but part of a feature's name before another noun: "customer service".
 COMPOUND_MODIFIERS = word_set("customer user house side front back top bottom product wait time line")
 # Before another noun they judge or measure it, and name no kind of it: "quality cable", "size guitar".
 LOOSE_MODIFIERS = word_set("quality size style grade type price value stock bargain")

@@ -4,15 +4,14 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from concepts.reading.terms.dictionary import base_form, uses
+from concepts.reading.terms.dictionary import base_forms, can_be, is_word
 from concepts.reading.terms.function_words import word_set
 
 # Nouns whose singular is another thing, or is never said.
 _KEPT_PLURALS = word_set("""acoustics aesthetics binoculars clothes cosmetics dynamics earnings electronics
-    ergonomics fries goggles graphics grits harmonics headquarters jeans leggings lyrics mechanics molasses
-    nachos news optics overalls pajamas pants physics pliers scissors series shorts species sunglasses tapas
-    tights tongs trousers tweezers""")
-_SINGULAR_ENDINGS = ("ss", "us", "is", "ics", "ous")
+    ergonomics fries goggles graphics grits harmonics headquarters jeans leggings lyrics mechanics nachos
+    optics overalls pajamas pants pliers scissors shorts sunglasses tapas tights tongs trousers tweezers""")
+_SINGULAR_ENDINGS = ("ss", "us", "is", "'s", "men")
 _AMERICAN_SPELLINGS = [
     (re.compile(british), american)
     for british, american in [
@@ -34,6 +33,7 @@ _AMERICAN_SPELLINGS = [
     ]
 ]
 _SEPARATORS = re.compile(r"[\s_\x00-\x1f-]+")
+_NO_LETTERS = re.compile(r"[/.']")
 _ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 
 
@@ -44,9 +44,16 @@ def canonical(term: str) -> str:
     if not words:
         return term.strip()
     words = [_american(word) for word in (*words[:-1], singular(words[-1]))]
-    spaced, closed, hyphenated = " ".join(words), "".join(words), "-".join(words)
-    spellings = (spaced, closed, hyphenated) if len(words) == 2 else (spaced, hyphenated)
-    return next((spelling for spelling in spellings if uses(spelling, "noun")), spaced)
+    return "".join(words) if len(words) == 2 and can_be("".join(words), "NOUN") else " ".join(words)
+
+
+@lru_cache(maxsize=2**16)
+def word_key(words: str) -> str:
+    """What all ways to write a term have in common: "Wi-Fi" and "wifi", "paninis" and "panini"."""
+    *first, last = canonical(words).split() or [""]
+    if len(last) > 2 and not is_word(last):
+        last = last.removesuffix("s")
+    return _NO_LETTERS.sub("", "".join([*first, last])) or words
 
 
 def plain(word: str) -> str:
@@ -58,22 +65,26 @@ def plain(word: str) -> str:
 
 
 def singular(word: str) -> str:
-    if word in _KEPT_PLURALS:
+    if word in _KEPT_PLURALS or not word.endswith(("s", "teeth", "men")):
         return word
-    base = base_form(word, "noun")
-    if not uses(word, "noun"):
-        looks_plural = len(word) > 3 and word.endswith("s") and not word.endswith((*_SINGULAR_ENDINGS, "'s"))
-        return base or (word[:-1] if looks_plural else word)
-    # "strings" and "instructions" have entries of their own, as have "gas", "bass" and "data".
-    is_plural = (
-        base and len(base) > 2 and word.endswith(("s", "teeth")) and not word.endswith(_SINGULAR_ENDINGS)
-    )
-    return base if base and is_plural else word
+    if bases := base_forms(word, "NOUN"):
+        # The dictionary has "bars" as a noun of its own, and makes "leave" of "leaves".
+        return min(bases, key=lambda base: (not base.endswith("f"), base == word))
+    if word.endswith("ies") and is_word(base := word[:-3] + "y"):
+        return base
+    return word if is_word(word) or len(word) < 4 or word.endswith(_SINGULAR_ENDINGS) else word[:-1]
 
 
+def is_plural(name: str) -> bool:
+    """Whether a concept's name takes "are". "Windows" and "ChromeOS" do not."""
+    head = name.partition(" of ")[0].partition(" for ")[0].rpartition(" ")[2]
+    return " and " in name or (head.islower() and (singular(head) != head or head in _KEPT_PLURALS))
+
+
+@lru_cache(maxsize=2**16)
 def _american(word: str) -> str:
     for british, american in _AMERICAN_SPELLINGS:
         respelt = british.sub(american, word)
-        if respelt != word and uses(respelt, "noun") and word != "timbre":
+        if respelt != word and can_be(respelt, "NOUN") and word != "timbre":
             return respelt
     return word

@@ -1,16 +1,18 @@
 """Which terms a corpus keeps. A rare compound falls together with its head, and a rare head is left out."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from concepts.reading.terms.dictionary import senses
+from concepts.hierarchy.trades import Trades, atlas
+from concepts.reading.terms.dictionary import can_be, is_word
 from concepts.reading.terms.function_words import FUNCTION_WORDS
 from concepts.reading.terms.phrases import PossibleTerm, is_compound_of_its_own, possible_terms
-from concepts.reading.terms.spelling import canonical
+from concepts.reading.terms.spelling import canonical, word_key
 
 MOST_TERMS = 1200
 _LEAST_FOR_A_COMPOUND = 3
@@ -18,6 +20,7 @@ _LEAST_FOR_A_COMPOUND = 3
 _COMPOUND_COST = 2
 # Of its uses, those with a capital in mid-sentence. A word that no dictionary has is sooner a name.
 _NAME_SHARE, _UNKNOWN_NAME_SHARE = 0.75, 0.44
+_BRAND_SHARE = 0.6
 # A taxonomy with more terms is a general one, and not a list of this shop's features.
 _TRUSTED_TERMS = 5000
 # The paper sorts its 2,000 commonest terms by correlation with the rating, and keeps 500.
@@ -30,31 +33,53 @@ class Vocabulary:
     known: frozenset[str] = frozenset()  # the user's own terms, which always count
     is_open: bool = True  # whether a head that is not among `terms` counts too
     names: frozenset[str] = frozenset()  # of people, brands and places, which never count
+    trade_ids: tuple[str, ...] = ()
+    own_atlas: str = ""  # the text of the shop's own file
+
+    @cached_property
+    def trades(self) -> Trades:
+        return atlas().named(self.trade_ids, self.own_atlas)
 
     @classmethod
     def learn(
-        cls, phrases: Sequence[str], capitalised: Sequence[bool], known_terms: Iterable[str], most: int
+        cls,
+        phrases: Sequence[str],
+        capitalised: Sequence[bool],
+        known_terms: Iterable[str],
+        most: int,
+        own_atlas: str = "",
     ) -> Self:
         """From every feature that a reader found, and whether it had a capital in mid-sentence."""
-        counts, capitals = Counter[str](), Counter[str]()
+        counts, capitals, modifiers, titled = (Counter[str]() for _ in range(4))
         for (phrase, is_capitalised), count in Counter(zip(phrases, capitalised, strict=True)).items():
             for each in possible_terms(phrase):
                 counts[each.term] += count
                 capitals[each.term] += count * is_capitalised
+                if " " in each.term:
+                    modifiers[modifier := each.term.partition(" ")[0]] += count
+                    titled[modifier] += count * phrase[each.start].isupper()
         known = frozenset(term for term in map(canonical, known_terms) if _can_be_known(term))
         known = known if len(known) <= _TRUSTED_TERMS else frozenset(known & counts.keys())
+        trades = atlas().choose(counts, own_atlas)
         names = {
             term
             for term in counts
-            if capitals[term] >= _name_share(term) * (counts[term] + 1) and capitals[term] > 1
+            if capitals[term] >= max(_name_share(term) * (counts[term] + 1), 2) and not trades.entry(term)
+        }
+        # A brand mostly stands before the thing: "Zorblex strings".
+        brands = (word for word, count in modifiers.items() if titled[word] >= max(_BRAND_SHARE * count, 3))
+        names |= {
+            word for word in brands if word_key(word) not in atlas().listing and not can_be(word, "ADJ")
         }
         worth = {
             term: count / (_COMPOUND_COST if " " in term else 1)
             for term, count in counts.items()
-            if term not in names and (" " not in term or count >= _LEAST_FOR_A_COMPOUND)
+            if not _is_branded(term, names, trades) and (" " not in term or count >= _LEAST_FOR_A_COMPOUND)
         }
         best = sorted(worth, key=lambda term: (-worth[term], term))[:most]
-        return cls(frozenset(best), known, len(worth) <= most, frozenset(names))
+        listed = (term for term in counts if trades.entry(term))
+        ids = tuple(trade.id for trade in trades.leading)
+        return cls(frozenset([*best, *listed]), known, len(worth) <= most, frozenset(names), ids, own_atlas)
 
     def choose(self, phrase: str) -> PossibleTerm | None:
         """The longest of a phrase's terms that counts. The user's own go first."""
@@ -65,7 +90,8 @@ class Vocabulary:
     def _keeps(self, term: str) -> bool:
         if term in self.terms:
             return True
-        return self.is_open and term not in self.names and (" " not in term or is_compound_of_its_own(term))
+        is_whole = " " not in term or is_compound_of_its_own(term)
+        return self.is_open and is_whole and not _is_branded(term, self.names, self.trades)
 
 
 def following_the_rating(review: np.ndarray, term: np.ndarray, ratings: np.ndarray) -> frozenset[str]:
@@ -82,8 +108,15 @@ def following_the_rating(review: np.ndarray, term: np.ndarray, ratings: np.ndarr
     return frozenset(terms[np.lexsort((-reviews, -correlation))[:_PAPER_TERMS]].tolist())
 
 
+def _is_branded(term: str, names: Set[str], trades: Trades) -> bool:
+    """Whether it is a name, or begins with a name or with a word that is empty in the shop's trade."""
+    first, _, rest = term.partition(" ")
+    is_lost = first in names or any(word_key(first) in trade.empty for trade in trades.leading)
+    return term in names or bool(rest and is_lost and not trades.entry(term))
+
+
 def _name_share(term: str) -> float:
-    return _NAME_SHARE if " " in term or senses(term) else _UNKNOWN_NAME_SHARE
+    return _NAME_SHARE if " " in term or is_word(term) else _UNKNOWN_NAME_SHARE
 
 
 def _can_be_known(term: str) -> bool:
