@@ -1,10 +1,18 @@
 """Whether some words of a review may be shown on a shop's page."""
 
-import re
+from itertools import chain
 
-_CONTACT = re.compile(r"\w@\w|://|\bwww\.|\d(?:[ .()-]{0,2}\d){8}")
+from concepts.reading.contacts import contacts_in
+from concepts.reading.people import names_a_person
+from concepts.reading.swearing import swears
+from concepts.reading.tags import markup_in
 
 
 def is_publishable(text: str, start: int, end: int) -> bool:
-    """`text[start:end]` would be shown. `text` is its review, or up to 80 characters of it either side."""
-    return not any(found.start() < end and start < found.end() for found in _CONTACT.finditer(text))
+    """`text[start:end]` would be shown. `text` is its review, or up to 80 characters of it either side.
+
+    It may hold no swearing, slur, name, link, address, phone number, tag or spoiler, nor a piece of one.
+    """
+    if any(first < end and start < last for first, last in chain(contacts_in(text), markup_in(text))):
+        return False
+    return not swears(text, start, end) and not names_a_person(text, start, end)
