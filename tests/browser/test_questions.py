@@ -121,7 +121,7 @@ def test_an_empty_workspace_takes_a_file_and_ends_on_the_overview(workspace, api
     main.get_by_role("combobox", name="item", exact=True).select_option("spot")
     expect(main).to_contain_text("5 reviews of 2 items by 4 users")
     main.locator("input[type=file]").set_input_files(write("item,name\ncafe,The Corner Café\n", "items.csv"))
-    expect(main.get_by_role("combobox", name="items name")).to_have_value("name")
+    expect(main.get_by_role("combobox", name="item's name")).to_have_value("name")
     main.get_by_label("Reader").select_option("quick")
     expect(main).to_have_attribute("aria-busy", "false")
     main.get_by_role("button", name="Load and train").click()

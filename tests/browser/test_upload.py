@@ -39,6 +39,6 @@ def test_each_fault_of_a_file_has_a_control(workspace, page, visit, write):
     main.locator("input[type=file]").set_input_files(write("code,label\nx,Canteen\n", "items.csv"))
     expect(alert).to_contain_text("items.csv")
     expect(alert).not_to_contain_text("--")
-    column("items item").select_option("code")
-    column("items name").select_option("label")
+    column("item's id").select_option("code")
+    column("item's name").select_option("label")
     expect(start).to_be_enabled()

@@ -87,6 +87,7 @@ def test_every_question_is_answered(demo, whytree, api, monkeypatch):
         (whytree.search("harb"), "search?q=harb"),
         (whytree.overview(), "overview"),
         (whytree.tree(), "tree"),
+        (whytree.doubts(3), "tree/doubts?top=3"),
     ]:
         assert answer == api.get(f"/v1/{route}").json(), route
     with pytest.raises(WhytreeError, match="no item 'nothing'") as refusal:

@@ -16,13 +16,15 @@ const LABELS = {
   "skip-bad-rows": "Skip rows that cannot be read", reader: "Reader", items: "A file of items",
 };
 
+const labelOf = (name) => name.replace("items.item", "items.id").replace("items.", "item's ").replaceAll("_", " ");
+
 // The server's messages name the command line's options.
 export function namingControls(message) {
-  const columns = (_, quoted, bare) => `the column boxes (${(quoted ?? bare).replace(/=(?=,|$)/g, "=none").replace(/=COLUMN/g, "").replace(/=/g, ": ").replace(/,/g, ", ")})`;
   return message
     .replace(/ \((--dry-run|by position)[^)]*\)/g, "")
-    .replace(/`(--[^`]*)`/g, "$1")
-    .replace(/--columns (?:'([^']*)'|(\S*=(?:\S*[^\s.])?))/g, columns)
+    .replace(/`(--[^`]*)`/g, (_, option) => option.replace(/=$/, "=none"))
+    .replace(/\bitems\.\w+(?==)/g, labelOf)
+    .replace(/(\. )?--columns( FIELD=COLUMN)?/g, (_, stop) => (stop ? ". The column choice" : "the column choice"))
     .replace(/--([a-z-]+)( ID| COLUMN=VALUE)?/g, (whole, option) => (option in LABELS ? `“${LABELS[option]}”` : whole));
 }
 
@@ -46,7 +48,7 @@ export function columnControls(params, { header, fields, found }, prefix = "") {
   const given = readingOf(params).columns;
   const control = (name) => {
     const choose = (value) => change({ column: (now) => [...now.filter((each) => !each.startsWith(`${prefix}${name}=`)), `${prefix}${name}=${value}`] });
-    return choice(`${prefix}${name}`.replace(/[._]/g, " "), given[prefix + name] ?? found[name] ?? "", [["", "none"], ...header.map((each) => [each, each])], choose);
+    return choice(labelOf(prefix + name), given[prefix + name] ?? found[name] ?? "", [["", "none"], ...header.map((each) => [each, each])], choose);
   };
   const isMain = d3.group(fields, (name) => MAIN_FIELDS.includes(prefix + name) || name in found);
   if (!header.length) return nothing;

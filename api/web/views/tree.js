@@ -1,6 +1,7 @@
 import { get } from "../api.js";
 import { conceptTree, sidesOf } from "../parts/concept_tree.js";
 import { correctionList } from "../parts/corrections.js";
+import { doubtList } from "../parts/doubts.js";
 import { csvButton } from "../parts/table.js";
 import { counted, notice } from "../parts/text.js";
 import { html, nothing } from "../vendor/lit-html.js";
@@ -17,7 +18,7 @@ const sample = (relation) => html`<svg aria-hidden="true"><path class="link ${re
 const notYet = (error) => (error.code === "not_ready" ? [] : Promise.reject(error));
 
 async function load() {
-  const [concepts, report, corrections] = await Promise.all([get("tree"), get("reports/tree").catch(notYet), correctionList()]);
+  const [concepts, report, doubts, corrections] = await Promise.all([get("tree"), get("reports/tree").catch(notYet), doubtList(), correctionList()]);
   if (concepts.length < 2) return notice("There are no features yet. Run `whytree load` on reviews with text.");
   const strength = d3.scaleSqrt([0, d3.max(concepts.slice(1), ({ mentions }) => mentions) || 1], [0, 1]).clamp(true);
   const judged = d3.index(report, ({ id }) => id);
@@ -26,16 +27,16 @@ async function load() {
     return { ...sides, ...each, strength: strength(each.mentions), counts: sides && sidesOf(sides, { concept: each.id }) };
   });
   return html`
-    <div class="row">
+    <div class="row heading">
       <p class="quiet">
         ${counted(concepts.length, "concept")}${report.length ? ", with the reviews that praise and criticise each" : ""}.
         A circle opens a branch, and a name its report, where you can correct it.
       </p>
       ${csvButton("tree", COLUMNS, nodes)}
     </div>
-    <div class=${corrections === nothing ? "" : "split"}>
+    <div class=${doubts === nothing && corrections === nothing ? "" : "split"}>
       <section class="card">${conceptTree("tree", nodes, "Seldom mentioned", "Often")}<p class="legend quiet">${RELATIONS.map(sample)}</p></section>
-      <div>${corrections}</div>
+      <div>${doubts}${corrections}</div>
     </div>
   `;
 }

@@ -155,6 +155,7 @@ class TreeConcept(TypedDict):
     id: str
     name: str
     parent: str | None
+    relation: Literal["kind", "part", "quality"] | None
     level: int
     terms: list[str]
     mentions: int

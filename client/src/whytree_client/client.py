@@ -128,6 +128,10 @@ class Client(Changes):
     def tree(self) -> list[answers.TreeConcept]:
         return self._get("tree")
 
+    def doubts(self, top: int = 20) -> list[dict[str, Any]]:
+        """The tree's most doubtful and most used placements, for `change_concept` to accept or move."""
+        return self._get("tree/doubts", top=top)
+
     def corrections(self, item: str | None = None) -> list[answers.Correction]:
         found: list[answers.Correction] = []
         while page := self._get("corrections", item=item, offset=len(found))["corrections"]:
