@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Literal
 
+from concepts.reading.terms.dictionary import is_word
 from concepts.reading.terms.function_words import FUNCTION_WORDS, word_set
 from concepts.reading.word_lists import entries_of
 
@@ -139,9 +140,3 @@ def _plain(word: str) -> str:
 @cache
 def _lists() -> tuple[frozenset[str], frozenset[str]]:
     return entries_of("given_names"), entries_of("named_things") - {""}
-
-
-def is_word(word: str) -> bool:
-    from lemminflect import getAllLemmas  # slow to import
-
-    return bool(getAllLemmas(word))
