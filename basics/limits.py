@@ -20,6 +20,7 @@ UNPACKED_BYTES = 64 * 2**20  # a compressed file may always unpack to this much.
 UNPACKED_RATIO = 200  # ...and beyond it, to this many times its own size
 SHEET_ROWS = 2**20
 TAXONOMY_LINKS = 250_000
+ATLAS_BYTES = 500_000
 CORPUS_PAGES = 200
 PAGE_BYTES = 8 * 2**20
 XML_DEPTH = 16

@@ -25,6 +25,7 @@ class Source:
     split: Split
     given_parts: np.ndarray | None = None
     taxonomy: dict[str, str] = field(default_factory=dict)
+    own_atlas: str = field(default="", kw_only=True)
     edits: Edits = field(default_factory=Edits)
     features: Features = "default"
     reader: ReaderName = "careful"

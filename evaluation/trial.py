@@ -51,7 +51,7 @@ class Trial:
         mentions = _mentions(source, parts == TRAIN, progress)
         progress("Building the tree", 0, None)
         learned_from = mentions[parts[mentions["review"].to_numpy()] == TRAIN]
-        built = build_tree(uses_in(learned_from, reviews["text"].tolist()), source.taxonomy)
+        built = build_tree(uses_in(learned_from, reviews["text"].tolist()), source.taxonomy, source.own_atlas)
         tree = source.edits.aligned_with(built.tree, built.given).applied_to(built.tree)
         dataset = replace(source.dataset, mentions=mentions, purchases=_known_purchases(source, parts))
         data = TrainingData.of(dataset, tree, source.scale)
@@ -119,7 +119,13 @@ def _mentions(source: Source, training: np.ndarray, progress: Progress) -> pd.Da
     seen = reading._replace(opinions=reading.opinions[training[reading.opinions["review"].to_numpy()]])
     ratings = reviews["rating"].where(training).to_numpy()
     miner = Miner.fit(
-        source.reader, texts.tolist(), seen, ratings, source.features, taxonomy_words(source.taxonomy)
+        source.reader,
+        texts.tolist(),
+        seen,
+        ratings,
+        source.features,
+        taxonomy_words(source.taxonomy),
+        source.own_atlas,
     )
     mined = miner.mentions_in(texts.tolist(), reading).mentions
     return pd.concat([kept, mined], ignore_index=True)

@@ -9,8 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from basics.errors import UnavailableError
+from concepts.reading.terms.function_words import word_set
+from concepts.reading.terms.spelling import canonical
 from concepts.tree import ConceptTree
-from evidence.empty_terms import EMPTY_WORDS, VENUES, word_set
+from evidence.empty_terms import is_empty_word, is_venue
 
 LONGEST_TERM = 4  # words
 # The cosine from which the nearest concept stands in, for words alone and for those beside a known term.
@@ -58,8 +60,8 @@ FILLER = word_set(
     on at by from as that which where who some any very really too so quite more most much lot lots please
     want wants need needs like love prefer looking look find show get would should can care about somewhere
     good great best better nice excellent amazing awesome decent fine lovely perfect top well fantastic
-    wonderful superb reasonable fair low long short stay eat serves serving offers"""
-) | (EMPTY_WORDS | VENUES | NEGATIONS | MUSTS)
+    wonderful superb reasonable fair low long short stay eat serves serving offers this place"""
+) | (NEGATIONS | MUSTS)
 _TOKEN = re.compile(r"[^\W_]+(?:'[^\W_]+)?|[,;.!?+&/]")
 
 
@@ -103,8 +105,7 @@ def _clauses(tree: ConceptTree, text: str) -> Iterator[list[tuple[str, int | Non
     while tokens:
         for length in range(min(LONGEST_TERM, len(tokens)), 0, -1):
             words = " ".join(tokens[:length])
-            forms = words, words.removesuffix("s"), words.removesuffix("es"), re.sub("ies$", "y", words)
-            concept = next((names[form] for form in (*forms, f"{words}s") if form in names), None)
+            concept = names.get(words, names.get(canonical(words)))
             if concept is not None:
                 break
         del tokens[:length]
@@ -112,8 +113,12 @@ def _clauses(tree: ConceptTree, text: str) -> Iterator[list[tuple[str, int | Non
             yield clause
             clause = []
         else:
-            clause.append((words, None if {words, words.removesuffix("s")} & FILLER else concept))
+            clause.append((words, None if _is_filler(words) else concept))
     yield clause
+
+
+def _is_filler(words: str) -> bool:
+    return words in FILLER or is_empty_word(words) or is_venue(words)
 
 
 def _read_clause(
@@ -130,7 +135,7 @@ def _read_clause(
             qualities.append((word, meant))
         elif meant is not None:
             things.append((word, meant))
-        elif not {word, word.removesuffix("s")} & FILLER:
+        elif not _is_filler(word):
             left.append(word)
     # Reviews cannot show that an item is without seafood, as they can that it is not noisy.
     if is_negated and not qualities and not manners:
@@ -151,7 +156,8 @@ def _tokens(text: str) -> list[str]:
 @lru_cache(maxsize=2)
 def _names(tree: ConceptTree) -> dict[str, int]:
     known = [*((name, number) for number, name in enumerate(tree.names)), *tree.concept_of_term.items()]
-    return {" ".join(_tokens(name)): number for name, number in known if number != tree.root}
+    names = {" ".join(_tokens(name)): number for name, number in known if number != tree.root}
+    return {canonical(name): number for name, number in names.items()} | names
 
 
 def _nearest(tree: ConceptTree, words: str, least: float) -> int | None:

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
+from concepts.reading.terms.spelling import is_plural
 from evidence.prose import listing
 from evidence.verdicts import Verdict, verdict
 
@@ -112,5 +113,4 @@ def _agreeing(verb: str, count: int) -> str:
 
 
 def verb_for(name: str) -> str:
-    is_plural = " and " in name or (name.endswith("s") and not name.endswith(("ss", "us", "is")))
-    return "are" if is_plural else "is"
+    return "are" if is_plural(name) else "is"

@@ -4,6 +4,8 @@ from typing import LiteralString
 
 from graph.connection import Database, Transaction
 
+ATLAS = "atlas"
+"""The text of the shop's own file of the atlas."""
 TREE_EDITION = "tree_edition"
 """A digest of the tree, kept from its first edit on. While it is there, answers follow the stored tree."""
 CATALOGUE_EDITION = "catalogue_edition"

@@ -2,12 +2,14 @@
 
 import re
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import cast, get_args
 
 from basics import limits
-from basics.errors import InputError
+from basics.errors import InputError, LimitError
 from concepts.reading.terms.spelling import word_key
 from concepts.tree import Relation
+from loaders.tables.files import open_text
 
 _HEADER = re.compile(r"(trade|family|items|empty|person):(.*)")
 _CONCEPT = re.compile(rf"( *)(?:(?<= )({'|'.join(get_args(Relation))}) )?([^=|]+)(?:=([^=|]*))?(?:\|(.*))?")
@@ -66,6 +68,17 @@ def read_trade(id: str, text: str, source: str = "") -> Trade:
             if (first := lines.setdefault(word_key(word), number)) != number:
                 raise InputError(f"{place}: {word[:100]!r} stands on line {first} too. Keep one of them.")
     return trade
+
+
+def read_own_file(path: Path, encoding: str) -> str:
+    """The text of a shop's own file, once it has been found sound."""
+    with open_text(path, encoding) as file:
+        if path.stat().st_size > limits.ATLAS_BYTES or len(text := file.whole()) > limits.ATLAS_BYTES:
+            raise LimitError(
+                f"{path} is larger than {limits.ATLAS_BYTES:,} bytes. Give so many terms with --taxonomy."
+            )
+    read_trade("", text, str(path))
+    return text
 
 
 def _entry(line: str, above: list[Entry], place: str) -> Entry:

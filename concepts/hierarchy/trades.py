@@ -7,10 +7,11 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from concepts.hierarchy.trade_files import Entry, Trade, read_trade
-from concepts.reading.terms.spelling import word_key
+from concepts.reading.terms.spelling import canonical, word_key
 
 FOLDER = Path(__file__).with_name("atlas")
 GENERAL, OWN = "general", "own"
+COMMONEST = 1200  # terms choose the trades, so that a long tail of odd words weighs no more in a large shop
 # The share of the terms' weight that makes a trade the shop's. Less will do if reviews often name its item.
 LEADING_SHARE, SHARE_WITH_ITEM, ITEM_SHARE, ITEM_WEIGHT = 0.17, 0.07, 0.02, 2
 # A branch of another trade is borrowed for so many terms, if the reviews use such a share of its concepts.
@@ -50,6 +51,7 @@ class Atlas:
         counts = Counter[str]()
         for term, count in mentions.items():
             counts[word_key(term)] += count
+        counts = Counter(dict(sorted(counts.items(), key=lambda each: (-each[1], each[0]))[:COMMONEST]))
         chosen = self.named([], own)
         total = sum(self._unknown(counts, chosen.all[-1:]).values())
         while left := self._unknown(counts, chosen.all):
@@ -57,9 +59,15 @@ class Atlas:
             for key, weight in left.items():
                 for trade in (listing := self.listing.get(key, [])):
                     shares[trade] += (
-                        weight * (ITEM_WEIGHT if key in trade.items else 1) / len(listing) ** 0.5 / total
+                        weight
+                        * (ITEM_WEIGHT if key in trade.items or key == trade.person else 1)
+                        / len(listing) ** 0.5
+                        / total
                     )
-            for trade, share in shares.most_common(3):
+            # Of equals the larger goes first, which is the commoner trade.
+            for trade, share in sorted(shares.items(), key=lambda each: (-each[1], -len(each[0].entries)))[
+                :3
+            ]:
                 item = next(iter(trade.items), "")
                 is_named = item in left and counts[item] >= ITEM_SHARE * counts.total()
                 if share >= (SHARE_WITH_ITEM if is_named else LEADING_SHARE):
@@ -148,6 +156,13 @@ class Trades:
     def all(self) -> list[Trade]:
         """The first that has a word decides what it means."""
         return [*self.leading, self.atlas.general, *self.borrowed]
+
+    @property
+    def person(self) -> str:
+        """The term that praise of a named person counts for; none where names are brands or authors."""
+        return canonical(
+            next(filter(None, (trade.person for trade in self.leading)), "" if self.leading else "staff")
+        )
 
     def entry(self, term: str) -> Entry | None:
         key = word_key(term)

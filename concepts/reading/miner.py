@@ -17,7 +17,9 @@ from concepts.reading.corpus import read_all
 from concepts.reading.markup import readable
 from concepts.reading.networks.heads import IMPLIED_TERMS
 from concepts.reading.notices import Notices
+from concepts.reading.people import names_a_person
 from concepts.reading.reader import ReaderName, Reading, reader_named
+from concepts.reading.terms.cues import cued_terms, terms_by_trade
 from concepts.reading.terms.function_words import FUNCTION_WORDS
 from concepts.reading.terms.phrases import LONGEST_TERM
 from concepts.reading.terms.spelling import canonical
@@ -50,6 +52,7 @@ _COLUMNS = [
     "itself",
 ]
 _QUOTE = ["strength", "quote_start", "quote_end"]
+_CLAUSE_REACH = 30  # characters on either side of an opinion
 _WORD = re.compile(r"\w+")
 _NEXT_WORD = re.compile(r" ([a-z]{2,30})\b")
 _NO_PHRASE = re.compile(r"(?:the |only |one )*(?:pro|con)s?\W*", re.IGNORECASE)
@@ -88,6 +91,7 @@ class Miner:
         ratings: np.ndarray,
         features: Features = "default",
         known_terms: Iterable[str] = (),
+        own_atlas: str = "",
     ) -> Self:
         """Learn the vocabulary of texts that have been read. Only the paper's choice looks at the ratings."""
         named = reading.opinions[reading.opinions["named"]]
@@ -95,12 +99,12 @@ class Miner:
             _words(texts, named, "start", "end"),
             PAPER_CANDIDATES if features == "paper" else MOST_TERMS,
         )
-        vocabulary = Vocabulary.learn(phrases, named["capitalised"].tolist(), known_terms, most)
+        vocabulary = Vocabulary.learn(phrases, named["capitalised"].tolist(), known_terms, most, own_atlas)
         if features == "paper":
             found = cls(reader, vocabulary).mentions_in(texts, reading).mentions
             terms = following_the_rating(found["review"].to_numpy(), found["term"].to_numpy(), ratings)
             return cls(reader, replace(vocabulary, terms=terms, is_open=False), reading.notices)
-        terms = vocabulary.terms.union(filter(None, IMPLIED_TERMS))
+        terms = vocabulary.terms.union(filter(None, IMPLIED_TERMS), cued_terms(vocabulary.trades))
         return cls(reader, replace(vocabulary, terms=terms), reading.notices)
 
     def opened(self) -> Self:
@@ -117,7 +121,7 @@ class Miner:
         read = reading.opinions
         read = read.assign(opinion=pd.array(_whole_opinions(texts, read), "str"))
         named = self._named(texts, read[read["named"]])
-        parts = [named, self._implied(read[~read["named"]], named), self._known(texts, named, reading)]
+        parts = [named, self._implied(texts, read[~read["named"]], named), self._known(texts, named, reading)]
         opinions = pd.concat([part[_COLUMNS + _QUOTE] for part in parts if len(part) or part is named])
         opinions = opinions.sort_values(["review", "start"], kind="stable", ignore_index=True)
         return Mined(opinions, reading.not_english.tolist(), self.vocabulary.trades)
@@ -127,30 +131,47 @@ class Miner:
             term, start, end, is_written = self.vocabulary.choose(phrase) or ("", 0, 0, False)
             return term, phrase[start:end].lower() if is_written else term, start, end
 
-        rows = list(map(cache(term_of), _words(texts, spans, "start", "end")))
+        trades, phrases = self.vocabulary.trades, _words(texts, spans, "start", "end")
+        rows, is_listed = list(map(cache(term_of), phrases)), cache(trades.entry)
+        for row, (review, start, end) in enumerate(spans[["review", "start", "end"]].to_numpy().tolist()):
+            could_be_a_name = not (phrases[row].islower() and is_listed(rows[row][0]))
+            if (
+                could_be_a_name
+                and rows[row][0] not in self.vocabulary.known
+                and names_a_person(texts[review], start, end)
+            ):
+                rows[row] = trades.person, trades.person, 0, end - start
         found = pd.DataFrame(rows, spans.index, ["term", "form", "start", "end"])
         found = found.astype({"term": "str", "form": "str", "start": int, "end": int})
         found[["start", "end"]] = found[["start", "end"]].add(spans["start"], axis=0)
         return spans.assign(**found, implied=False)[found["term"] != ""]
 
-    def _implied(self, opinions: pd.DataFrame, named: pd.DataFrame) -> pd.DataFrame:
+    def _implied(self, texts: Sequence[str], opinions: pd.DataFrame, named: pd.DataFrame) -> pd.DataFrame:
         """Opinions that name no feature, or none that is kept, and those whose words add a feature."""
         place = ["review", "opinion_start", "opinion_end"]
         served = named[named["opinion_end"] > 0].drop_duplicates(place)
         both = opinions.merge(served[[*place, "term", "itself"]], "left", place, suffixes=("_own", ""))
-        feature, implies = both["term"].fillna(""), both["implies"]
-        counts = implies.isin(self.vocabulary.terms) | self.vocabulary.is_open
-        is_of_the_item = (
-            both["itself"].eq(True)
-            | feature.map(self.vocabulary.trades.is_empty).astype(bool)
-            | (feature == "")
+        feature, trades = both["term"].fillna(""), self.vocabulary.trades
+        wholes = [
+            term for term in feature.unique() if not term or trades.is_empty(term) or trades.is_item(term)
+        ]
+        is_of_the_item = both["itself"].eq(True) | feature.isin(wholes)
+        loose = both[is_of_the_item]
+        clauses = loose.assign(
+            left=np.maximum(loose["quote_start"], loose["start"] - _CLAUSE_REACH),
+            right=np.minimum(loose["quote_end"], loose["end"] + _CLAUSE_REACH),
         )
+        said = _words(texts, loose, "start", "end"), _words(texts, clauses, "left", "right")
+        by_trade = terms_by_trade(trades, loose["implies"].tolist(), *said, self.reader == "careful")
+        both.loc[is_of_the_item, "implies"] = pd.array(by_trade, both["implies"].dtype)
+        implies = both["implies"]
+        counts = implies.isin(self.vocabulary.terms) | self.vocabulary.is_open
         adds = counts & (implies != "") & (implies != feature)
         adds &= is_of_the_item | implies.isin(_ALSO_IMPLIED)
         # "The wait was an hour" has named the term that it implies.
-        said = ["review", "quote_start", "polarity"]
-        is_named = pd.MultiIndex.from_frame(both[[*said, "implies"]]).isin(
-            pd.MultiIndex.from_frame(named[[*said, "term"]])
+        verdict = ["review", "quote_start", "polarity"]
+        is_named = pd.MultiIndex.from_frame(both[[*verdict, "implies"]]).isin(
+            pd.MultiIndex.from_frame(named[[*verdict, "term"]])
         )
         term = implies.where(adds, "")
         return both.assign(term=term, form=term, implied=True, itself=False)[

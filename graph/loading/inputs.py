@@ -8,6 +8,7 @@ from typing import TypeVar
 import pandas as pd
 
 from basics.errors import InputError
+from concepts.hierarchy.trade_files import read_own_file
 from concepts.reading.miner import Features
 from concepts.reading.reader import ReaderName
 from concepts.reading.terms.supplied import clean_aspects
@@ -37,13 +38,14 @@ class LoadRequest:
     remine: bool = False
     reader: ReaderName | None = None  # None keeps the workspace's choice
     prune: bool = False
+    atlas: Path | None = None
 
     def __post_init__(self) -> None:
         if self.reviews and self.query:
             raise InputError("Give a reviews file or --from-cypher, not both.")
         if self.prune and not (self.reviews or self.query):
             raise InputError("--prune needs the reviews that are to stay. Give a reviews file.")
-        sources = (self.reviews, self.query, self.aspects, self.items, self.events, self.taxonomy)
+        sources = (self.reviews, self.query, self.aspects, self.items, self.events, self.taxonomy, self.atlas)
         if not (any(sources) or self.remine or self.features or self.reader):
             raise InputError("There is nothing to load. Give a reviews file: `whytree load reviews.csv`.")
 
@@ -55,6 +57,7 @@ class Inputs:
     items: pd.DataFrame | None = None
     events: pd.DataFrame | None = None
     taxonomy: Taxonomy | None = None
+    atlas: str | None = None
     dropped_aspects: dict[str, int] = field(default_factory=dict)
     aliases: dict[str, str] = field(default_factory=dict)
     """Another id of an item (a variant's, a handle, a SKU) -> the item. The tables hold none of these."""
@@ -91,6 +94,7 @@ def read_inputs(
     inputs.items = read(request.items, read_items, options, warn, files)
     inputs.events = read(request.events, read_events, options, warn, files)
     inputs.taxonomy = read(request.taxonomy, read_taxonomy, options.encoding)
+    inputs.atlas = read(request.atlas, read_own_file, options.encoding)
     if faults:
         raise type(faults[0])("\n".join(map(str, faults)))
     if request.prune and inputs.reviews and inputs.reviews.bad_rows:

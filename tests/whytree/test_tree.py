@@ -1,7 +1,9 @@
 import pytest
 
 from tests.cafe import parents
+from workflows.jobs.tree_doubts import doubtful_placements
 
+DENTAL = ["crown", "filling", "hygienist", "root canal", "implant", "denture", "extraction"]
 HEADER = "id,name,parent,merge_into,hide\n"
 MOVE_CRAB = """MATCH (crab:Concept {id: 'crab'})-[old:IS_A]->(), (drinks:Concept {id: 'drinks'})
                DELETE old CREATE (crab)-[:IS_A]->(drinks)"""
@@ -83,3 +85,45 @@ def test_an_analysts_mistake_stops_training_and_can_be_undone(cafe, cli):
     assert paths_of_quotes(cli)["crab"] == ["seafood", "crab"]
     cli("tree", "reset", "--browser").check()
     assert parents(cli)["crab"] == "seafood"
+
+
+def relations(cli):
+    return {
+        concept["id"]: (concept["parent"], concept["relation"]) for concept in cli("tree", "--json").objects
+    }
+
+
+def test_a_shops_own_file_of_the_atlas_is_kept_and_its_relations_are_in_the_graph(workspace, cli, write):
+    reviews = write("user,item,rating,text\nann,spa,5,The gong was wonderful. The gong ring was lovely.\n")
+    assert "line 2: begin it with" in cli("load", reviews, "--atlas", write("a\n  b\n", "bad.txt")).error
+    own = write("rituals\n  kind gong\n    quality resonance = gong ring\n  kind chant\n", "own.txt")
+    cli("load", reviews, "--atlas", own).check()
+    cli("load", write("user,item,rating,text\nbob,spa,5,The chant was great.\n", "more.csv")).check()
+    expected = {"everything": (None, None), "resonance": ("gong", "quality"), "chant": ("ritual", "kind")}
+    assert expected.items() <= relations(cli).items()
+    assert (
+        workspace.graph.read("MATCH (:Concept {id: 'resonance'})-[link:IS_A]->() RETURN link.relation")[0][0]
+        == "quality"
+    )
+
+
+def test_a_stored_tree_only_grows_until_it_is_mined_again(workspace, cli, write):
+    cli("load", write("user,item,rating,text\nann,a,5,The guitar was great. The bridge was good.\n")).check()
+    before = parents(cli)["bridge"]
+    rows = "".join(f"u{n},b,5,The dentist was great. The {word} was good.\n" for n, word in enumerate(DENTAL))
+    cli("load", write(f"user,item,rating,text\n{rows}", "more.csv")).check()
+    assert parents(cli)["bridge"] == before == "guitar" and "crown" in parents(cli)
+    cli("load", "--remine").check()
+    assert parents(cli)["bridge"] == parents(cli)["crown"]
+
+
+def test_a_posted_term_is_placed_and_counted_without_training(cafe, cli, api):
+    cli("train").check()
+    text = "The lobster was wonderful. The gazpachuelo was wonderful."
+    api.post(
+        "/v1/reviews", json=[{"user": f"u{n}", "item": "bar", "rating": 5, "text": text} for n in range(4)]
+    )
+    assert parents(cli)["lobster"] == "seafood" and "gazpachuelo" in parents(cli)
+    answer = api.get("/v1/explanations", params={"item": "bar", "user": "u0", "top": 5, "quotes": 5}).json()
+    assert "lobster" in {quote["term"] for feature in answer["features"] for quote in feature["quotes"]}
+    assert [each.id for each in doubtful_placements(cafe)] == ["gazpachuelo"]

@@ -12,6 +12,7 @@ from evaluation.source import Source, Split
 from graph.loading.inputs import Inputs, LoadRequest, read_inputs
 from graph.queries.catalogue import with_ancestors
 from graph.queries.dataset import Dataset, read_dataset
+from graph.state import ATLAS, read_state
 from loaders.shops.reviews import read_reviews
 from loaders.tables.options import ReviewOptions
 from workflows.jobs.tree_state import TreeState, read_taxonomy_parents
@@ -41,6 +42,7 @@ def workspace_source(workspace: Workspace, split: Split, progress: Progress) -> 
         stored_scale(database) or FIVE_STARS,
         split,
         taxonomy=read_taxonomy_parents(database),
+        own_atlas=read_state(database, ATLAS) or "",
         edits=state.adopting(state.tree_in(database)).edits if state else Edits(),
         features=miner.features,
         reader=miner.reader,

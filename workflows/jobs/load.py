@@ -16,7 +16,7 @@ from graph.queries.catalogue import (
 )
 from graph.queries.removal import remove_reviews
 from graph.queries.reviews import drop_unused_terms
-from graph.state import read_state
+from graph.state import ATLAS, read_state, write_state
 from loaders.shops.reviews import ReviewFile, reviews_from_records
 from loaders.tables.options import ReviewOptions
 from loaders.user_ids import stored_id
@@ -45,6 +45,8 @@ def load(workspace: Workspace, request: LoadRequest, progress: Progress = silent
             users = aspects["user"].map({id: stored_id(id, key) for id in aspects["user"].unique()})
             loader.load_with_aspects(planned, aspects.assign(user=users))
             planned = []
+        if inputs.atlas is not None:
+            write_state(database, ATLAS, inputs.atlas)
         known_terms = (
             taxonomy_words(inputs.taxonomy.parents) if inputs.taxonomy else taxonomy_terms(workspace)
         )

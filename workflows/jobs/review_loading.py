@@ -19,6 +19,7 @@ from graph.queries import review_texts as stored
 from graph.queries.identity import WRITTEN, Outcome, ReviewRow, fingerprint
 from graph.queries.reviews import replace_mentions, store_reviews
 from graph.review_rows import borrow_quotes, in_batches, latest_of_pairs, with_mined, with_supplied
+from graph.state import ATLAS, read_state
 from workflows.workspace.stored_miner import OUTDATED, MinerSummary, store_miner, stored_miner
 
 REFIT_GROWTH = 2
@@ -84,7 +85,8 @@ class ReviewLoader:
             asked = asked or bool(self.asked_reader) or self._reader(summary, []) != summary.reader
         # Growth alone does not replace what an earlier reader made. That is the user's to ask for.
         outgrown = characters >= REFIT_GROWTH * summary.characters and not summary.is_outdated
-        notices = stored_miner(self.database, summary.stamp).notices
+        own_atlas, miner = read_state(self.database, ATLAS) or "", stored_miner(self.database, summary.stamp)
+        asked, notices = asked or own_atlas != miner.vocabulary.own_atlas, miner.notices
         brought = find_notices([row.text for row in changed]) - notices
         asked = asked or (bool(brought) and not summary.is_outdated)
         of_changed = None
@@ -95,7 +97,7 @@ class ReviewLoader:
             reader = self._reader(summary, texts)
             notices = find_notices(texts) | (frozenset() if remine else notices | brought)
             reading = read_all(reader_named(reader), texts, self.progress, self.readings, notices)
-            miner = Miner.fit(reader, texts, reading, ratings, wanted[0], known_terms)
+            miner = Miner.fit(reader, texts, reading, ratings, wanted[0], known_terms, own_atlas)
             # Stored first, so that a load that is run again finds the miner that the first run used.
             summary = store_miner(self.database, miner, sum(map(len, texts)), *wanted, self.stands_in)
             of_changed = None if staying else reading

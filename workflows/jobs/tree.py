@@ -18,8 +18,8 @@ from concepts.tree import ConceptTree, Relation
 from graph.queries import concept_tree
 from graph.queries.concept_tree import StoredTerm
 from graph.queries.identity import fingerprint
-from graph.state import read_state, write_state
-from workflows.jobs.tree_state import ATLAS_KEY, TAXONOMY_KEY, TreeState, lone_root, read_taxonomy_parents
+from graph.state import ATLAS, read_state, write_state
+from workflows.jobs.tree_state import TAXONOMY_KEY, TreeState, lone_root, read_taxonomy_parents
 from workflows.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -65,7 +65,7 @@ def rebuild_tree(
         unchanged = stored.tree() if stored else lone_root()
         return TreeReport(concepts=len(unchanged), notes=[f"Warning: the tree was not rebuilt. {error}"])
 
-    parents, own_atlas = read_taxonomy_parents(database), read_state(database, ATLAS_KEY) or ""
+    parents, own_atlas = read_taxonomy_parents(database), read_state(database, ATLAS) or ""
     terms, digest, notes = concept_tree.read_terms(database), fingerprint(parents, own_atlas), []
     anew = anew or digest != state.built_from
     new = [term for term in terms if anew or not state.grown.has_seen(term)]

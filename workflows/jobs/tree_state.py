@@ -15,7 +15,7 @@ from graph.queries.reviews import fingerprint
 from graph.state import TREE_EDITION, read_state
 
 STATE_KEY = "tree"
-TAXONOMY_KEY, ATLAS_KEY = "taxonomy", "atlas"
+TAXONOMY_KEY = "taxonomy"
 
 
 @dataclass(frozen=True)

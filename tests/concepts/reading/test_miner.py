@@ -1,10 +1,12 @@
+import numpy as np
 import pandas as pd
 import pytest
 
 from concepts.reading.corpus import read_all
 from concepts.reading.miner import Miner, mine_corpus
 from concepts.reading.reader import reader_named
-from concepts.reading.terms.spelling import canonical
+from concepts.reading.terms.phrases import possible_terms
+from concepts.reading.terms.spelling import canonical, is_plural
 from concepts.reading.terms.supplied import clean_aspects
 from concepts.reading.terms.vocabulary import Vocabulary
 from workflows.demo.sample import generate_sample
@@ -95,3 +97,52 @@ def test_supplied_aspects_lose_their_junk_aloud():
     assert "battery" in list(kept.term) and dropped["1"] == 2
     assert {"really", "also", "it", "great", "thing"} <= dropped.keys()
     assert len(clean_aspects(aspects, keep_all=True)[0]) == len(aspects)
+
+
+def mined_terms(*texts):
+    found = mine_corpus("careful", texts, np.ones(len(texts))).mentions
+    return [set(found[found.review == review].term) for review in range(len(texts))]
+
+
+def test_praise_of_a_named_person_counts_for_the_trades_own():
+    rental = mined_terms(
+        "Marisol is very kind and helpful.", "Tarek was friendly and the bed was soft.", "A wonderful host."
+    )
+    assert "host" in rental[0] and {"host", "bed"} <= rental[1]
+    assert not {"marisol", "tarek"} & (rental[0] | rental[1])
+    assert (
+        "staff"
+        in mined_terms("Priya was very helpful.", "The hotel has a lovely lobby and a great concierge.")[0]
+    )
+
+
+def test_an_opinion_that_names_nothing_goes_to_the_trades_own_concept():
+    perfume = mined_terms(
+        "It vanishes in 30 minutes.", "This is delicious.", "Lovely perfume, a gorgeous scent."
+    )
+    assert perfume[0] == {"staying power"} and "taste" not in perfume[1]
+    assert mined_terms("We had to wait forever.", "The pizza and the soup were good.")[0] == {"wait"}
+
+
+def test_a_story_is_a_feature_of_a_book_and_a_proper_noun_is_no_plural():
+    assert mined_terms("The story was gripping.", "A fine plot from a gifted author.")[0] >= {"story"}
+    assert [possible_terms(words)[0].term for words in ("ChromeOS", "chromeos", "QuuxOS")] == [
+        "chromeos",
+        "chromeos",
+        "quuxos",
+    ]
+
+
+def test_a_brand_before_a_thing_is_left_off():
+    vocabulary = Vocabulary.learn(["Zorblex strings", "nylon strings"] * 4, [False] * 8, (), 100)
+    assert [vocabulary.choose(f"{word} strings").term for word in ("zorblex", "nylon")] == [
+        "string",
+        "nylon string",
+    ]
+
+
+@pytest.mark.parametrize("name", ["strings", "pets", "fries", "food and drink", "terms of use"])
+def test_plural_names_are_told_from_others(name):
+    assert is_plural(name) and not any(
+        map(is_plural, ["Windows", "glass", "hummus", "value for money", "chassis"])
+    )

@@ -48,6 +48,7 @@ def load(
     aspects: Annotated[Path | None, Option(help="Mentions to use in place of mining the text.")] = None,
     items: Annotated[Path | None, Option(help="Items' names, categories and availability.")] = None,
     taxonomy: Annotated[Path | None, Option(help="Your own concept tree.")] = None,
+    atlas: Annotated[Path | None, Option(help="Your own additions to the atlas of concepts.")] = None,
     events: Annotated[Path | None, Option(help="Purchases: user, item and time.")] = None,
     from_cypher: Annotated[
         str | None, Option(metavar="QUERY", help="Read reviews from the graph at WHYTREE_SOURCE_URI.")
@@ -105,6 +106,7 @@ def load(
         remine,
         reader,
         prune=prune,
+        atlas=atlas,
     )
     with open_workspace() as workspace, progress_bars() as progress:
         report = loading.preview(request, progress) if dry_run else loading.load(workspace, request, progress)
