@@ -68,7 +68,9 @@ def _arrays(stored: Sequence[StoredReview], terms: dict[str, int]) -> list[np.nd
     reviews, texts, mentions, passages = [], [], [], []
     for row, (key, id, author, time, rating, text, supplied, said) in enumerate(stored):
         is_long = len(text.split(None, COPY_WORDS)) >= COPY_WORDS
-        reviews.append((key, hash(author or key), time, np.nan if rating is None else rating, False))
+        reviews.append(
+            (key, hash(author or key), time, np.nan if rating is None else rating, False, supplied)
+        )
         texts.append((id, author, text, supplied, hash(text.strip().lower()) if is_long else 0))
         for term, polarity, start, end, *quote, implied, opinion in said:
             if term is None or polarity is None:  # it was deleted during the read

@@ -14,7 +14,9 @@ from evidence.sides import Votes, votes_of
 
 DAY = 86_400
 # `author` is a hash of the id. A time of 0 is no date, and a rating of NaN is none.
-REVIEW = np.dtype([("key", "S20"), ("author", "i8"), ("time", "i8"), ("rating", "f8"), ("is_copy", "?")])
+REVIEW = np.dtype(
+    [("key", "S20"), ("author", "i8"), ("time", "i8"), ("rating", "f8"), ("is_copy", "?"), ("supplied", "?")]
+)
 # `term` is a place in its item's `terms`. The concept is -1 where the tree lacks the term.
 MENTION = np.dtype(
     [("review", "i4"), ("term", "i4"), ("concept", "i4"), ("polarity", "i1"), ("implied", "?")]
@@ -72,6 +74,13 @@ class MentionTable:
     def polarity(self) -> np.ndarray:
         """Each mention's, as it counts: a copy of an earlier review takes no side."""
         return self.mentions["polarity"] * ~self.reviews["is_copy"][self.mentions["review"]]
+
+    @cached_property
+    def read_share(self) -> np.ndarray:
+        """Of each item's mentions, those that a reader found, and no aspects file supplied."""
+        review, items = self.mentions["review"], len(self.sizes)
+        read = np.bincount(self.item[review], ~self.reviews["supplied"][review], items)
+        return read / np.bincount(self.item[review], minlength=items).clip(1)
 
     def votes(self) -> Votes:
         return votes_of(self.tree, self.mentions, self.polarity, self.reviews["author"] ^ self.item)

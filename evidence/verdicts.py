@@ -15,6 +15,19 @@ from evidence.thresholds import (
 )
 
 Verdict = Literal["clear", "thin", "mixed", "none"]
+# The shares of people's labels that the careful reader finds, on the domain that it was not trained on.
+PRAISE_RECALL, COMPLAINT_RECALL = 0.87, 0.68
+
+
+def weighed(praised: Any, criticised: Any, read_share: Any) -> tuple[Any, Any]:
+    """The same number of reviews, parted as if complaints were found as readily as praise. Never shown.
+
+    `read_share` is the share of the item's mentions that a reader found. Supplied ones have no known recall.
+    """
+    total = praised + criticised
+    blame = criticised * (1 + read_share * (PRAISE_RECALL / COMPLAINT_RECALL - 1))
+    blame = np.round(total * blame / (praised + blame + (total == 0)), 9)
+    return total - blame, blame
 
 
 def least_share(agreeing: Any, opposing: Any, doubt: float = DOUBT) -> Any:
@@ -45,7 +58,7 @@ def gap(praised: Any, criticised: Any, other_praised: Any, other_criticised: Any
     return Gap(lead, weight, can_tell, z * (can_tell & (np.abs(z) >= Z_95)))
 
 
-def verdict(agreeing: int, opposing: int) -> Verdict:
+def verdict(agreeing: float, opposing: float) -> Verdict:
     """Of a claim. It is "none" if nobody makes it, or if the reviews agree on the opposite."""
     total = agreeing + opposing
     if opposing >= AGREED_SHARE * total:
