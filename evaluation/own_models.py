@@ -9,6 +9,7 @@ from concepts.hierarchy.outline import Outline
 from concepts.tree import ConceptTree
 from evaluation.trial import LIST_LENGTH, REASONS, Answers, Trial
 from explain.choice import weigh
+from explain.rivalry import Rivalry
 from explain.scorer import Scorer
 from model.config import ModelConfig
 from ranking.products.fitting import fit_ranking
@@ -46,7 +47,8 @@ def answers_of(trial: Trial, config: ModelConfig, device: str, with_lists: bool 
         )
     pairs = users, items, test.user, test.item
     topics = [scorer.topics(*pairs, LIST_LENGTH, new)[0] for new in (False, True) if config.reads_counts]
-    weighed = weigh(scorer, items, trial.balances)
+    rivals = map(Rivalry.fit(train, data.catalogue, trial.tree).of, range(train.item_count))
+    weighed = weigh(scorer, items, trial.evidence, rivals)
     reasons = scorer.reasons(users, weighed, test.user, test.item, REASONS)[0]
     return Answers(seconds, scorer.ratings(*pairs), lists, reasons, topics)
 

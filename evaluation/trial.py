@@ -17,8 +17,8 @@ from concepts.reading.reader import reader_named
 from concepts.records import LIKED, Corpus, row_starts
 from concepts.tree import ConceptTree
 from evaluation.source import TEST, TRAIN, Source
-from evidence.balance import Balance
 from evidence.frames import evidence_of
+from evidence.item import ItemEvidence
 from graph.queries.dataset import Dataset
 from graph.training_data import TrainingData, concept_vectors
 from ranking.products.history import liking_of
@@ -71,16 +71,13 @@ class Trial:
         return self.data.corpus.select(self.part != TEST), self.part[self.part != TEST] != TRAIN
 
     @cached_property
-    def balances(self) -> list[Balance]:
+    def evidence(self) -> list[ItemEvidence]:
         """Of each item's training reviews."""
         rows, item = self.data.rows[self.part == TRAIN], self.train.item
         order = np.argsort(item, kind="stable")
         own = np.split(rows[order], row_starts(item[order], self.train.item_count)[1:-1])
         items = zip(self.data.catalogue.names, own, strict=True)
-        return [
-            each.balance
-            for each in evidence_of(self.tree, self.dataset.reviews, self.dataset.mentions, items)
-        ]
+        return evidence_of(self.tree, self.dataset.reviews, self.dataset.mentions, items)
 
     @cached_property
     def text_vectors(self) -> np.ndarray | None:

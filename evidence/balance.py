@@ -1,43 +1,60 @@
 """What one item's reviews say of each subtree, and which of it is fit to be a reason or a caveat."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
+from concepts.statements.network import judge
 from concepts.tree import ConceptTree
 from evidence import thresholds
 from evidence.columns import Columns
 from evidence.empty_terms import TermUse, empty_terms, is_empty_word
-from evidence.verdicts import support
+from evidence.screen import Screen
+from evidence.verdicts import least_share, support, weighed
 
 CRITICISM, PRAISE = range(2)
+JUDGED_COMPLAINTS = 30  # of a caveat, to learn what share of them is about the item
+
+
+class _Names(NamedTuple):
+    """What a tree's names say, whatever the item."""
+
+    concepts: dict[str, list[int]]
+    empty: set[int]
+    is_vague: np.ndarray
+    is_aside: np.ndarray
 
 
 class Balance:
-    """A claim is a concept and a side. `may_show` says whether a mention's quote can be published."""
+    """A claim is a concept and a side."""
 
-    def __init__(self, columns: Columns, name: str, may_show: Callable[[int], bool]) -> None:
-        table, self._columns, self._may_show = columns.table, columns, may_show
+    def __init__(self, columns: Columns, name: str, screen: Screen) -> None:
+        table, self._columns, self._screen = columns.table, columns, screen
         self.tree, votes = table.tree, table.votes()
         self.empty_terms = _empty_terms(columns, name)
         self._tells = np.array([term not in self.empty_terms for term in table.terms], bool)[
             table.mentions["term"]
         ]
-        self.quotable = _quotable(columns)
+        self.speaking = len(np.unique(table.mentions["review"][table.mentions["concept"] >= 0]))
+        """The number of reviews that name any feature."""
+        self.least_reviews = 1 if len(table) < thresholds.FEW_REVIEWS else 2
+        """Behind anything that is shown."""
 
         self._concepts, row = np.unique(votes.concept, return_inverse=True)
         self._row = dict(zip(self._concepts.tolist(), range(len(self._concepts)), strict=True))
         self.judged = self._row.keys() - {self.tree.root}
         claim = (2 * row + (votes.side > 0)).astype(np.int32)
-        self._backer, self._claim = votes.backer.astype(np.int32), claim[votes.backed]
+        order = np.argsort(claim[votes.backed], kind="stable")
+        self._backer, self._claim = votes.backer[order].astype(np.int32), claim[votes.backed[order]]
         self._reviews = self._by_claim(claim)
         tells = np.bincount(votes.backed[self._tells[votes.backer]], minlength=len(claim)) > 0
         self._telling = self._by_claim(claim[tells])
 
-        self._always_empty, named = _names_of(self.tree)
-        self._empty = {concept for term in self.empty_terms for concept in named.get(term, ())}
+        self._names = _names_of(self.tree)
+        self._empty = {concept for term in self.empty_terms for concept in self._names.concepts.get(term, ())}
         self._empty.update(self._concepts[(2 * self._telling.sum(1) < self._reviews.sum(1))[:-1]].tolist())
 
     def of(self, concept: int) -> tuple[int, int]:
@@ -45,82 +62,105 @@ class Balance:
         criticised, praised = self._reviews[self._row.get(concept, -1)].tolist()
         return praised, criticised
 
+    def weighed(self, concept: int) -> tuple[float, float]:
+        """The same, as a verdict weighs them."""
+        return self._weighed[self._row.get(concept, -1)]
+
     def mentions(self, concept: int, polarity: int) -> np.ndarray:
         """Those behind a count. Empty terms are left out, unless there is nothing else."""
-        found = self._backer[self._claim == 2 * self._row.get(concept, -1) + (polarity > 0)]
+        claim = 2 * self._row.get(concept, -1) + (polarity > 0)
+        found = self._backer[slice(*self._claim.searchsorted(np.int32([claim, claim + 1])))]
         return found[self._tells[found]] if self._tells[found].any() else found
+
+    def spoken_of(self, polarity: int) -> list[int]:
+        """The concepts that have enough reviews on this side to be shown, some by their own terms."""
+        return self._spoken_of[PRAISE if polarity > 0 else CRITICISM]
 
     def is_empty(self, concept: int) -> bool:
         """Whether it has an empty name, or most of what is said of it is said with empty terms."""
-        return concept in self._empty or concept in self._always_empty
+        return concept in self._empty or concept in self._names.empty
+
+    def is_vague(self, concept: int) -> bool:
+        """Whether to call it good says nothing, as of "quality"."""
+        return self._names.is_vague[concept]
+
+    def is_aside(self, concept: int) -> bool:
+        """Whether it is the seller's or the courier's, and not the item's."""
+        return self._names.is_aside[concept]
 
     def can_show(self, concept: int, polarity: int) -> bool:
-        """Whether a review on this side can be quoted, or has no text to quote."""
+        """Whether enough reviews are on this side, and one can be quoted or has no text to quote."""
         return bool(self._fit_to_show[self._row.get(concept, -1), PRAISE if polarity > 0 else CRITICISM])
 
     def support(self, concepts: Sequence[int]) -> np.ndarray:
-        """Each concept's weight as a reason; 0 if it cannot be one."""
+        """Each concept's weight as a reason, by its counts; 0 if it cannot be one."""
         rows = np.array([self._row.get(each, -1) for each in concepts], np.int64)
-        return support(self._fit_to_show[rows, PRAISE], self._reviews[rows, CRITICISM])
+        counts = self._fit_to_show[rows, PRAISE], self._reviews[rows, CRITICISM]
+        return support(*weighed(*counts, self._columns.table.read_share[0]))
 
-    def caveats(self, concern: Mapping[int, float] | np.ndarray, barred: Iterable[int] = ()) -> list[int]:
-        """Concepts with net criticism, those of most concern to the reader first."""
-        net, paths = self._net_criticism.copy(), self.tree.paths
-        for concept in self.tree.root, *barred:
-            net.pop(concept, None)
-        # A broad concept is no better a warning than a part of it that holds all of its net criticism.
-        broad = {above for each in net for above in paths[each][:-1] if net.get(above, 0) <= net[each]}
-        order = sorted(
-            net.keys() - broad, key=lambda each: (-net[each] * (float(concern[each]) + 0.25), each)
+    def net_criticism(self) -> dict[int, float]:
+        """Of each concept that has more criticism than praise, from a share of the reviews that matters."""
+        found = {}
+        for row in np.flatnonzero(self._fit_to_show[:, CRITICISM] > self._reviews[:, PRAISE]).tolist():
+            concept, criticised = int(self._concepts[row]), int(self._fit_to_show[row, CRITICISM])
+            if concept != self.tree.root and not self.is_aside(concept) and self._matters(criticised):
+                mentions, praised = self.mentions(concept, -1), self.of(concept)[0]
+                quoted = mentions[self._screen.quotable[mentions]][-JUDGED_COMPLAINTS:]
+                asides = self._screen.judged(quoted).aside >= thresholds.ASIDE
+                own = round(criticised * (1 - asides.sum() / min(len(mentions), JUDGED_COMPLAINTS)))
+                is_sure = (
+                    own > 1 or self._columns.passages["confidence"][mentions].max() >= thresholds.BEYOND_DOUBT
+                )
+                if own > praised and is_sure and self._matters(own):
+                    found[concept] = own - praised
+        return found
+
+    def _matters(self, criticised: int) -> bool:
+        others = max(self.speaking - criticised, 0)
+        return criticised >= self.least_reviews and least_share(criticised, others) >= thresholds.CAVEAT_SHARE
+
+    @cached_property
+    def _weighed(self) -> list[tuple[float, float]]:
+        both = weighed(
+            self._reviews[:, PRAISE], self._reviews[:, CRITICISM], self._columns.table.read_share[0]
         )
-        return self.tree.apart(order, thresholds.MOST_CAVEATS)
+        return list(zip(*(each.tolist() for each in both), strict=True))
+
+    @cached_property
+    def _spoken_of(self) -> list[list[int]]:
+        is_own = self._columns.table.mentions["concept"][self._backer] == self._concepts[self._claim // 2]
+        enough = (self._by_claim(self._claim[is_own]) > 0) & (self._reviews >= self.least_reviews)
+        return [self._concepts[enough[:-1, side]].tolist() for side in (CRITICISM, PRAISE)]
 
     @cached_property
     def _fit_to_show(self) -> np.ndarray:
         """The reviews that make each claim with more than empty terms, if one of them can be shown."""
-        fit = self._telling.copy()
+        fit = self._telling * (self._telling >= self.least_reviews)
         fit[[row for concept, row in self._row.items() if self.is_empty(concept)]] = 0
-        return fit * self._has_witness(fit > 0, self._tells)
+        return fit * self._has_witness(fit.ravel() > 0)
 
-    @cached_property
-    def _net_criticism(self) -> dict[int, int]:
-        """Of each concept that may be a caveat."""
-        criticised = self._fit_to_show[:, CRITICISM]
-        net, lone = criticised - self._reviews[:, PRAISE], np.zeros(self._reviews.shape, bool)
-        lone[:, CRITICISM] = (net > 0) & (criticised < thresholds.CAVEAT_REVIEWS)
-        beyond_doubt = self._tells & (self._columns.passages["confidence"] >= thresholds.BEYOND_DOUBT)
-        rows = np.flatnonzero((net > 0) & (~lone | self._has_witness(lone, beyond_doubt))[:, CRITICISM])
-        return dict(zip(self._concepts[rows].tolist(), net[rows].tolist(), strict=True))
-
-    def _has_witness(self, asked: np.ndarray, among: np.ndarray) -> np.ndarray:
-        """Whether each asked claim has one of these mentions that can be shown. Few quotes are examined."""
-        table, texts, _ = self._columns
+    def _has_witness(self, asked: np.ndarray) -> np.ndarray:
+        """Whether each asked claim has a mention that can be shown. Few quotes are examined."""
+        (table, texts, _), screen = self._columns, self._screen
         # Supplied aspects of which none was found in the text are as good as without text.
-        has_text = texts["text"].astype(bool) & (~texts["supplied"] | self.quotable.any())
+        has_text = texts["text"].astype(bool) & (~table.reviews["supplied"] | screen.quotable.any())
         textless = ~has_text[table.mentions["review"]]
-        found = self._by_claim(self._claim[(among & textless)[self._backer]]).ravel() > 0
-        untried = among & self.quotable
-        while len(left := np.flatnonzero(untried[self._backer] & (asked.ravel() & ~found)[self._claim])):
-            first = np.unique(self._backer[left[np.unique(self._claim[left], return_index=True)[1]]])
-            shown = np.zeros(len(untried), bool)
-            shown[first], untried[first] = list(map(self._may_show, first.tolist())), False
-            found[self._claim[shown[self._backer]]] = True
+        found = self._by_claim(self._claim[(self._tells & textless)[self._backer]]).ravel() > 0
+        untried, each = self._tells & screen.quotable, 1
+        while len(left := np.flatnonzero(untried[self._backer] & (asked & ~found)[self._claim])):
+            claims = self._claim[left]
+            tried = np.unique(self._backer[left[np.arange(len(left)) - claims.searchsorted(claims) < each]])
+            untried[tried], each = False, 2 * each
+            on_topic = self._names.is_aside[table.mentions["concept"][tried]]
+            whole = tried[
+                screen.stand_alone(tried) & (on_topic | (screen.judged(tried).aside < thresholds.ASIDE))
+            ]
+            found[self._claim[np.isin(self._backer, list(filter(screen.may_quote, whole.tolist())))]] = True
         return found.reshape(-1, 2)
 
     def _by_claim(self, claims: np.ndarray) -> np.ndarray:
         """[concepts, side]. The last row stands for every concept that no review judges."""
         return np.bincount(claims, minlength=2 * len(self._concepts) + 2).reshape(-1, 2)
-
-
-def _quotable(columns: Columns) -> np.ndarray:
-    """For each mention: whether it has a whole quote that was read with confidence."""
-    polarity, confidence, strength = (
-        columns.table.polarity,
-        *(columns.passages[n] for n in ("confidence", "strength")),
-    )
-    least = np.where(polarity > 0, thresholds.PRAISE_QUOTE_CONFIDENCE, thresholds.COMPLAINT_QUOTE_CONFIDENCE)
-    is_sound = (confidence >= least) & (strength > thresholds.WHOLE_QUOTE_STRENGTH)
-    return (polarity != 0) & np.where(confidence > 0, is_sound, strength > 0)
 
 
 def _empty_terms(columns: Columns, name: str) -> set[str]:
@@ -134,9 +174,12 @@ def _empty_terms(columns: Columns, name: str) -> set[str]:
 
 
 @lru_cache(maxsize=2)
-def _names_of(tree: ConceptTree) -> tuple[set[int], dict[str, list[int]]]:
-    """The concepts whose name is empty whatever the item, and all concepts by their names."""
+def _names_of(tree: ConceptTree) -> _Names:
     named = defaultdict(list)
     for concept, name in enumerate(tree.names):
         named[name.lower()].append(concept)
-    return {concept for name in named if is_empty_word(name) for concept in named[name]}, named
+    empty = {concept for name in named if is_empty_word(name) for concept in named[name]}
+    good, bad = (
+        judge([frame.format(name) for name in tree.names]) for frame in ("great {}", "the {} was bad")
+    )
+    return _Names(named, empty, good.says < thresholds.VAGUE, bad.aside >= thresholds.ASIDE)

@@ -12,7 +12,7 @@ from graph.queries.answers.mentions import StoredReview
 
 COPY_WORDS = 12  # a shorter text is never a copy, since two people may well write the same few words
 # `wording` is a hash of the text, and 0 for a short one.
-TEXT = np.dtype([("id", "O"), ("author", "O"), ("text", "O"), ("supplied", "?"), ("wording", "i8")])
+TEXT = np.dtype([("id", "O"), ("author", "O"), ("text", "O"), ("wording", "i8")])
 _PLACES = [(name, "i4") for name in ("start", "end", "quote_start", "quote_end")]
 PASSAGE = np.dtype(
     [
@@ -22,6 +22,7 @@ PASSAGE = np.dtype(
         ("itself", "?"),
         ("opinion", "O"),
         ("capitalised", "?"),
+        ("twin", "i4"),  # how many rows on a mention names the subject of this implied one's opinion
     ]
 )
 
@@ -71,12 +72,13 @@ def _arrays(stored: Sequence[StoredReview], terms: dict[str, int]) -> list[np.nd
         reviews.append(
             (key, hash(author or key), time, np.nan if rating is None else rating, False, supplied)
         )
-        texts.append((id, author, text, supplied, hash(text.strip().lower()) if is_long else 0))
-        for term, polarity, start, end, *quote, implied, opinion in said:
-            if term is None or polarity is None:  # it was deleted during the read
-                continue
+        texts.append((id, author, text, hash(text.strip().lower()) if is_long else 0))
+        said = [each for each in said if None not in each[:2]]  # the others were deleted during the read
+        named = {(each[4], each[10]): place for place, each in enumerate(said) if not each[9]}
+        for place, (term, polarity, start, end, *quote, implied, opinion) in enumerate(said):
             mentions.append((row, terms.setdefault(sys.intern(term), len(terms)), -1, polarity, implied))
             opinion = opinion or (text[start:end] if implied else "")
             capitalised = end > 0 and not implied and text[start : start + 1].isupper()
-            passages.append((start, end, *quote, opinion, capitalised))
+            twin = named.get((quote[0], opinion), place) - place if implied else 0
+            passages.append((start, end, *quote, opinion, capitalised, twin))
     return list(map(np.array, (reviews, texts, mentions, passages), (REVIEW, TEXT, MENTION, PASSAGE)))

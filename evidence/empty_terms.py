@@ -13,7 +13,7 @@ from concepts.reading.terms.spelling import canonical, word_key
 
 VENUE_TRADES = ("hotels", "restaurants")
 POINTING_SHARE = 0.1  # of a term's mentions; most say "the tuner", not "this tuner"
-CAPITALISED_SHARE = 0.8
+CAPITALISED_SHARE = 0.6
 PLACE_SIGNS_A_REVIEW = 0.1
 
 _AFTER_THE_HEAD = re.compile(r"\s(?:with|for|by|in|w/|[-–|]\s)|[,(:\[]")

@@ -1,39 +1,73 @@
-"""The counts, phrases and quotes of one item. Each is worked out once, however many answers show it."""
+"""The counts, key points and quotes of one item. Each is worked out once, however many answers show it."""
 
-import re
-from collections.abc import Container, Iterator
-from functools import cached_property, lru_cache, partial
-from itertools import islice
+from collections.abc import Container, Iterable
+from functools import cached_property
+from itertools import islice, product
 from typing import Any
 
 import numpy as np
 
-from concepts.reading.publishable import is_publishable
+from evidence import thresholds
 from evidence.balance import Balance
 from evidence.columns import Columns
-from evidence.phrases import choose_phrases
-from evidence.quotes import Candidate, choose_quotes, quote_of, ranked_candidates
+from evidence.points import KeyPoint, KeyPoints
+from evidence.quotes import Candidate, candidates_of, choose_quotes, ranked_mentions
+from evidence.screen import Screen
 from evidence.shapes import Phrase, Quote, Said
 
-SPARE_QUOTES = 5  # some turn out to say the same
-CONTEXT = 80  # characters beside a quote, in which a link or a name that it cuts through may begin
+SPARE_QUOTES = 7  # some turn out to say the same
 KEPT_CLAIMS = 32  # which bounds what an item in the cache can grow by
 
 
 class ItemEvidence:
-    """`blocked` are the shop's own words that no quote or phrase may hold."""
+    """`blocked` are the shop's own words that no quote or key point may hold."""
 
     def __init__(self, columns: Columns, name: str = "", blocked: tuple[str, ...] = ()) -> None:
         self.columns, self.name, self.blocked = columns, name, blocked
         self.table = columns.table
         self.encoded: Any = None
         """The item as the model with this tree reads it, for `explain` to keep here."""
-        self._quotes: dict[tuple[int, int, int], tuple[list[tuple[Candidate, Quote]], list[Quote]]] = {}
-        self._phrases: dict[tuple[int, int], list[Phrase]] = {}
+        self._quotes: dict[tuple[int, int, int], tuple[list[Candidate], list[Quote]]] = {}
+        self._shown: dict[tuple[int, int], tuple[list[KeyPoint], list[Phrase]]] = {}
+
+    @cached_property
+    def screen(self) -> Screen:
+        return Screen(self.columns, self.blocked)
 
     @cached_property
     def balance(self) -> Balance:
-        return Balance(self.columns, self.name, partial(_may_quote, self.columns, self.blocked))
+        return Balance(self.columns, self.name, self.screen)
+
+    @cached_property
+    def points(self) -> KeyPoints:
+        return KeyPoints(self.columns, self.balance, self.screen)
+
+    @cached_property
+    def worth(self) -> dict[int, float]:
+        """Of each concept that may be a reason: 1 if it makes a point, and less if there is less to say."""
+        balance, paths = self.balance, self.table.tree.paths
+        judged = list(balance.judged)
+        backed = [each for each, weight in zip(judged, balance.support(judged), strict=True) if weight]
+        bare = thresholds.POINTLESS_REASON if self._has_choice else thresholds.PLAIN_REASON
+        found = {each: 0 if balance.is_vague(each) else bare for each in backed}
+        for concept in balance.spoken_of(1):
+            if not balance.is_empty(concept) and (above := found.keys() & paths[concept]):
+                for point, each in product(self.points.own(concept, 1), above):
+                    if each == concept or self.points.speaks_for(point, each):
+                        found[each] = max(found[each], thresholds.PLAIN_REASON if point.is_plain else 1)
+        return {each: worth for each, worth in found.items() if not self._is_echo(each, 1, found)}
+
+    def caveats(self, concern: np.ndarray, most: int, barred: Iterable[int] = ()) -> list[int]:
+        """Concepts with net criticism, those of most concern to the reader first."""
+        net, paths = self._warnings.copy() if most else {}, self.table.tree.paths
+        for concept in barred:
+            net.pop(concept, None)
+        # A broad concept is no better a warning than a part of it that holds all of its net criticism.
+        broad = {above for each in net for above in paths[each][:-1] if net.get(above, 0) <= net[each]}
+        order = sorted(
+            net.keys() - broad, key=lambda each: (-net[each] * (float(concern[each]) + 0.25), each)
+        )
+        return self.table.tree.apart(order, most)
 
     def quotes(
         self, concept: int, polarity: int, most: int, taken: Container[str] = (), times: range | None = None
@@ -42,75 +76,76 @@ class ItemEvidence:
         if not most or not self.balance.of(concept)[polarity < 0]:
             return []
         if times or (kept := self._quotes.get((concept, polarity, most))) is None:
-            found = list(islice(self._candidates(concept, polarity, times), most + SPARE_QUOTES))
+            found = self._candidates(concept, polarity, most + SPARE_QUOTES, times)
             kept = found, choose_quotes(found, most)
             if not times and len(self._quotes) < KEPT_CLAIMS:
                 self._quotes[concept, polarity, most] = kept
         found, usual = kept
         return choose_quotes(found, most, taken) if any(quote.text in taken for quote in usual) else usual
 
-    def phrases(self, concept: int, polarity: int) -> list[Phrase]:
-        if (found := self._phrases.get((concept, polarity))) is None:
-            mentions, names = self.balance.mentions(concept, polarity), self.table.tree.names
-            uses = choose_phrases(
-                self.columns, mentions, concept, partial(_may_say, self.columns, self.blocked)
-            )
-            found = [
-                Phrase(
-                    text=use.text,
-                    about=None if use.concept == concept else names[use.concept],
-                    reviews=use.reviews,
-                )
-                for use in uses
-            ]
-            if len(self._phrases) < KEPT_CLAIMS:
-                self._phrases[concept, polarity] = found
-        return found
+    def phrases(self, concept: int, polarity: int, beside: Iterable[int] = ()) -> list[Phrase]:
+        """The key points under a concept, less later ones that those `beside` it in an answer lead with."""
+        points, phrases = self._key_points(concept, polarity)
+        leading = [x for each in beside if each != concept for x in self._key_points(each, polarity)[0][:1]]
+        later = zip(points[1:], phrases[1:], strict=True)
+        return phrases[:1] + [phrase for point, phrase in later if not any(map(point.repeats, leading))]
+
+    def headline(self, polarity: int, most: int) -> list[Phrase]:
+        """The key points of the whole item."""
+        return list(map(self.points.phrase, self.points.shown(polarity, None, most)))
 
     def said(self, concept: int, quotes: int) -> Said:
         praised, criticised = self.balance.of(concept)
         praise, criticism = (self.quotes(concept, polarity, quotes) for polarity in (1, -1))
         return Said(praised=praised, criticised=criticised, praise=praise, criticism=criticism)
 
-    def _candidates(
-        self, concept: int, polarity: int, times: range | None
-    ) -> Iterator[tuple[Candidate, Quote]]:
-        mentions, quotable = self.balance.mentions(concept, polarity), self.balance.quotable
+    @cached_property
+    def _warnings(self) -> dict[int, float]:
+        """The net criticism of each concept that may be a caveat. A few complaints must agree on a point."""
+        balance, least = self.balance, thresholds.POINTLESS_CAVEAT_REVIEWS if self._has_choice else 0
+
+        def counts_will_do(concept: int) -> bool:
+            praised, criticised = balance.of(concept)
+            return criticised >= max(least, 2 * praised) and not balance.is_vague(concept)
+
+        found = balance.net_criticism()
+        found = {each: net for each, net in found.items() if self.phrases(each, -1) or counts_will_do(each)}
+        return {each: net for each, net in found.items() if not self._is_echo(each, -1, found)}
+
+    def _is_echo(self, concept: int, polarity: int, others: Container[int]) -> bool:
+        """Whether it only implies what one of the others says by name, as "size" does of huge portions."""
+        mentions, (table, _, passages) = self.balance.mentions(concept, polarity), self.columns
+        twins = (mentions + passages["twin"][mentions])[passages["twin"][mentions] != 0]
+        if len(twins) < thresholds.ECHO_SHARE * len(mentions):
+            return False
+        named, counts = np.unique(table.mentions["concept"][twins], return_counts=True)
+        other, paths = int(named[counts.argmax()]), table.tree.paths
+        if counts.max() < thresholds.ECHO_SHARE * len(mentions) or other not in others:
+            return False
+        own, theirs = (self._key_points(each, polarity)[0][:1] for each in (concept, other))
+        is_kin = concept in paths[other] or other in paths[concept]
+        return not is_kin and (not own or any(map(own[0].repeats, theirs)))
+
+    @property
+    def _has_choice(self) -> bool:
+        """With few reviews or no text there is little to make a point of, and counts have to do."""
+        return self.balance.least_reviews > 1 and bool(self.screen.quotable.any())
+
+    def _key_points(self, concept: int, polarity: int) -> tuple[list[KeyPoint], list[Phrase]]:
+        if (found := self._shown.get((concept, polarity))) is None:
+            points = self.points.shown(polarity, concept)
+            found = points, [self.points.phrase(each, concept) for each in points]
+            if len(self._shown) < 2 * KEPT_CLAIMS:
+                self._shown[concept, polarity] = found
+        return found
+
+    def _candidates(self, concept: int, polarity: int, most: int, times: range | None) -> list[Candidate]:
+        mentions = self.balance.mentions(concept, polarity)
         if times:
             time = self.table.time[self.table.mentions["review"][mentions]]
             mentions = mentions[(time >= times.start) & (time < times.stop)]
-        if np.any(quotable[mentions]):
-            for candidate in ranked_candidates(self.columns, mentions, quotable, concept):
-                if _may_quote(self.columns, self.blocked, candidate.mention):
-                    yield candidate, quote_of(self.columns, candidate.mention)
-
-
-def _may_quote(columns: Columns, blocked: tuple[str, ...], mention: int) -> bool:
-    _, _, start, end, *_ = columns.passages[mention].item()
-    return _may_show(_text_of(columns, mention), start, end, blocked)
-
-
-def _may_say(columns: Columns, blocked: tuple[str, ...], mention: int) -> bool:
-    """A mention's opinion is judged where it stands in the review, if it does."""
-    text, opinion = _text_of(columns, mention), columns.passages["opinion"][mention]
-    start = text.find(opinion, columns.passages["quote_start"][mention])
-    if start < 0 and (start := text.find(opinion)) < 0:
-        text, start = opinion, 0
-    return _may_show(text, start, start + len(opinion), blocked)
-
-
-def _text_of(columns: Columns, mention: int) -> str:
-    return columns.texts["text"][columns.table.mentions["review"][mention]]
-
-
-def _may_show(text: str, start: int, end: int, blocked: tuple[str, ...]) -> bool:
-    if not (shown := text[start:end]) or (blocked and _pattern_of(blocked).search(shown)):
-        return False
-    first = max(start - CONTEXT, 0)
-    return is_publishable(text[first : end + CONTEXT], start - first, end - first)
-
-
-@lru_cache(maxsize=1)
-def _pattern_of(words: tuple[str, ...]) -> re.Pattern[str]:
-    """Each word whole, and in any case."""
-    return re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, words))})(?!\w)", re.IGNORECASE)
+        if not np.any(self.screen.quotable[mentions]):
+            return []
+        typical = list(map(self.points.mentions, self._key_points(concept, polarity)[0]))
+        ranked = list(islice(ranked_mentions(self.columns, self.screen, mentions, concept, typical), most))
+        return candidates_of(self.columns, ranked) if ranked else []

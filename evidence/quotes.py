@@ -1,71 +1,116 @@
 """The one picker of quotes: for reasons, caveats, reports, alerts and every other count."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from concepts.statements.network import SAME, meanings
 from evidence import thresholds
 from evidence.columns import Columns
-from evidence.phrases import content_words, gist
+from evidence.screen import Screen, sounds_right
 from evidence.shapes import Quote
 
-SAME_WORDS = 0.8  # two quotes say the same if one holds this share of the other's words
+JUDGED_AT_ONCE = 24
+MENTIONS_OF_A_REVIEW = 100  # they lie together, and there are seldom more
 
 
 class Candidate(NamedTuple):
-    mention: int
-    point: tuple[int, str] | None  # its concept and its opinion's gist, if that is known
+    quote: Quote
     is_sure: bool
+    repeats: frozenset[int] = frozenset()  # the places of the other candidates that say the same
 
 
-def ranked_candidates(
-    columns: Columns, mentions: np.ndarray, quotable: np.ndarray, concept: int
-) -> Iterator[Candidate]:
-    """Of the mentions behind a count: those that read well and are typical first.
+def ranked_mentions(
+    columns: Columns, screen: Screen, mentions: np.ndarray, concept: int, typical: Sequence[np.ndarray]
+) -> Iterator[tuple[int, bool]]:
+    """Those that can be quoted, the best first, and whether each is sure enough to be a further quote.
 
-    One that repeats an earlier one's point or review goes to the end.
+    `typical` are the mentions of each key point that is shown. What the reader says of a quote picks a few
+    at a time, and the judge puts those in order. Asides come only where there is nothing else.
     """
     table, _, passages = columns
-    said, tree = table.mentions[mentions], table.tree
-    confidence, strength = passages["confidence"][mentions], passages["strength"][mentions]
-    gists = list(map(gist, passages["opinion"][mentions].tolist()))
-    numbers = {"": 0}
-    point = np.array([numbers.setdefault(each, len(numbers)) for each in gists], np.int64)
-    of_gist, of_term = (_reviews_of(each, said["review"], len(table)) for each in (point, said["term"]))
-    of_gist[:1] = 0
-    score = strength * (1 - thresholds.UNTYPICAL_CUT * (1 - of_gist[point] / of_gist.max(initial=1)))
-    score *= np.where(confidence > 0, confidence, 1) ** thresholds.CONFIDENCE_POWER
-    # The tree misplaces rare terms most often, and seldom one that holds its parent's name.
-    name, is_stray = set(tree.names[concept].lower().split()), np.zeros(len(of_term), bool)
-    is_stray[of_term > 0] = [
-        name.isdisjoint(table.terms[term].split()) for term in np.flatnonzero(of_term).tolist()
-    ]
-    rarity = (1 - of_term / (of_term.max(initial=1) + 1)) * is_stray
-    score *= 1 - thresholds.STRAY_CHILD_CUT * rarity[said["term"]] * (said["concept"] != concept)
+    of_term = np.bincount(table.mentions["term"][mentions])
+    mentions = mentions[screen.quotable[mentions]]
+    said, confidence, strength = (
+        table.mentions[mentions],
+        *(passages[x][mentions] for x in ("confidence", "strength")),
+    )
+    score = strength * np.where(confidence > 0, confidence, 1) ** thresholds.CONFIDENCE_POWER
+    weight = np.full(len(mentions), thresholds.UNTYPICAL_QUOTE)
+    for own, share in reversed(list(zip(typical, thresholds.TYPICAL_QUOTES, strict=False))):
+        weight[np.isin(mentions, own)] = share
+    # The tree misplaces rare terms most often, and the reader what it only infers.
+    rarity = (1 - of_term[said["term"]] / (of_term.max(initial=1) + 1)) * (said["concept"] != concept)
+    score *= (
+        weight * (1 - thresholds.STRAY_CHILD_CUT * rarity) * (1 - thresholds.IMPLIED_CUT * said["implied"])
+    )
     is_sure = np.where(
         confidence > 0,
         confidence >= thresholds.FURTHER_QUOTE_CONFIDENCE,
         strength >= thresholds.FURTHER_QUOTE_STRENGTH,
     )
-
+    length = passages["quote_end"][mentions] - passages["quote_start"][mentions]
+    score *= np.interp(length, *thresholds.QUOTE_LENGTHS)
     order = np.lexsort((passages["start"][mentions], table.reviews["key"][said["review"]], -score.round(4)))
-    repeats: list[Candidate] = []
-    seen: set[object] = set()
-    for place in order[quotable[mentions[order]]].tolist():
-        review, _, own, *_ = said[place].item()
-        found = Candidate(
-            int(mentions[place]), (own, gists[place]) if gists[place] else None, bool(is_sure[place])
-        )
-        if seen.isdisjoint(marks := {review, found.point} - {None}):
-            seen |= marks
-            yield found
-        else:
-            repeats.append(found)
-    yield from repeats
+
+    asides, has_any = [], False
+    for start in range(0, len(order), JUDGED_AT_ONCE):
+        places = order[start : start + JUDGED_AT_ONCE]
+        places = places[screen.stand_alone(mentions[places])]
+        judged = screen.judged(mentions[places])
+        reads = judged.whole * (thresholds.BARE_QUOTE + judged.says) * (1 - judged.aside)
+        reads *= sounds_right(judged, said["polarity"][places]) * _focus(columns, mentions[places])
+        for row in np.argsort(-(score[places] * reads).round(4), kind="stable").tolist():
+            if judged.aside[row] >= thresholds.ASIDE:
+                asides.append(int(mentions[places[row]]))
+            elif screen.may_quote(mention := int(mentions[places[row]])):
+                has_any = True
+                yield mention, bool(is_sure[places[row]])
+    if not has_any:
+        yield from ((mention, False) for mention in asides if screen.may_quote(mention))
 
 
-def quote_of(columns: Columns, mention: int) -> Quote:
+def candidates_of(columns: Columns, ranked: Sequence[tuple[int, bool]]) -> list[Candidate]:
+    quotes = [_quote_of(columns, mention) for mention, _ in ranked]
+    opinions = [columns.passages["opinion"][mention] for mention, _ in ranked]
+    said = meanings([opinion or quote.text for opinion, quote in zip(opinions, quotes, strict=True)])
+    whole = meanings([quote.text for quote in quotes])
+    terms, users = np.array([each.term for each in quotes]), np.array([each.user for each in quotes])
+    same = ((said @ said.T >= SAME) & (terms[:, None] == terms)) | (whole @ whole.T >= thresholds.SAME_QUOTE)
+    same |= users[:, None] == users
+    return [
+        Candidate(quote, is_sure, frozenset(np.flatnonzero(row).tolist()))
+        for quote, (_, is_sure), row in zip(quotes, ranked, same, strict=True)
+    ]
+
+
+def choose_quotes(found: Iterable[Candidate], most: int, taken: Container[str] = ()) -> list[Quote]:
+    """The best, then sure ones that add something. A text in `taken` is used only for want of another."""
+    chosen: dict[int, Quote] = {}
+    for place, (quote, is_sure, repeats) in sorted(
+        enumerate(found), key=lambda each: each[1].quote.text in taken
+    ):
+        is_wanted = (is_sure or most > thresholds.CHOICE_QUOTES) and quote.text not in taken
+        if not chosen or (len(chosen) < most and is_wanted and repeats.isdisjoint(chosen)):
+            chosen[place] = quote
+    return list(chosen.values())
+
+
+def _focus(columns: Columns, mentions: np.ndarray) -> np.ndarray:
+    """A quote that lists many things is about none of them. Words that judge no other thing do no harm."""
+    review, passages = columns.table.mentions["review"], columns.passages
+    found = []
+    for mention in mentions.tolist():
+        near = slice(max(mention - MENTIONS_OF_A_REVIEW, 0), mention + MENTIONS_OF_A_REVIEW)
+        others = passages[near][review[near] == review[mention]]
+        start, end = passages["quote_start"][mention], passages["quote_end"][mention]
+        inside = (others["start"] >= start) & (others["end"] <= end)
+        found.append(len({*others["opinion"][inside].tolist()} - {""}))
+    return np.interp(found, *thresholds.QUOTE_OPINIONS)
+
+
+def _quote_of(columns: Columns, mention: int) -> Quote:
     table, texts, passages = columns
     review, term, concept, *_ = table.mentions[mention].item()
     id, author, text, *_ = texts[review].item()
@@ -79,33 +124,3 @@ def quote_of(columns: Columns, mention: int) -> Quote:
         end=end - quote_start,
         path=table.tree.id_paths[concept],
     )
-
-
-def choose_quotes(
-    found: Iterable[tuple[Candidate, Quote]], most: int, taken: Container[str] = ()
-) -> list[Quote]:
-    """The best, then sure ones that add something. A text in `taken` is used only for want of another."""
-    chosen: list[tuple[Candidate, Quote]] = []
-    for candidate, quote in sorted(found, key=lambda each: each[1].text in taken):
-        if len(chosen) == most:
-            break
-        if not chosen or (
-            (candidate.is_sure or most > thresholds.CHOICE_QUOTES)
-            and quote.text not in taken
-            and not any(_repeats(candidate, quote, *other) for other in chosen)
-        ):
-            chosen.append((candidate, quote))
-    return [quote for _, quote in chosen]
-
-
-def _reviews_of(group: np.ndarray, review: np.ndarray, reviews: int) -> np.ndarray:
-    """For each group of mentions, the number of different reviews in it."""
-    pairs = np.sort(group.astype(np.int64) * reviews + review)
-    return np.bincount(pairs[np.diff(pairs, prepend=-1) > 0] // max(reviews, 1))
-
-
-def _repeats(candidate: Candidate, quote: Quote, earlier: Candidate, quoted: Quote) -> bool:
-    if quote.user == quoted.user or (candidate.point and candidate.point == earlier.point):
-        return True
-    own, other = set(content_words(quote.text)), set(content_words(quoted.text))
-    return len(own & other) >= SAME_WORDS * min(len(own), len(other))

@@ -14,9 +14,18 @@ class Quote(BaseModel):
 
 
 class Phrase(BaseModel):
-    text: str = Field(description="An opinion in reviewers' own words.")
+    """A key point."""
+
+    id: str = Field(description="`GET /v1/reviews?item=&phrase=ID` lists its reviews.")
+    text: str = Field(description="A short statement in a reviewer's own words.")
     about: str | None = Field(description="The name of the concept beneath that it was said of, if any.")
-    reviews: int
+    reviews: int = Field(description="Those that say the same, in any words.")
+
+    @property
+    def label(self) -> str:
+        """With its concept before it, unless its own words begin that name."""
+        is_clear = not self.about or self.about[:4].lower() in self.text.lower()
+        return self.text if is_clear else f"{self.about}: {self.text}"
 
 
 class Said(BaseModel):

@@ -8,23 +8,53 @@ CLEAR_REVIEWS = 3  # fewer than this are thin evidence, however well they agree
 AGREED_SHARE = 0.7  # a side with less than this share of the reviews has a mixed verdict
 LEADING_SHARE = 0.6  # a side with less than this has no lead, however many reviews there are
 MIXED_WEIGHT = 0.5  # of a reason with a mixed verdict, beside an agreed one
-CAVEAT_REVIEWS = 2
-MOST_CAVEATS = 2
+FEW_REVIEWS = 5  # only an item with fewer shows what rests on one review
+
+# Reasons and caveats.
+PLAIN_REASON = 0.7  # the weight of one whose key points only praise it, beside one that makes a point
+POINTLESS_REASON = 0.3  # and of one with no key point, which is given only to make up...
+LEAST_REASONS = 2  # ...this many
+ECHO_SHARE = 0.5  # of an implied concept's mentions, from which it may only repeat a named one
+CAVEATS = 2  # unless a request says otherwise
+CAVEAT_SHARE = 0.03  # of the reviews, surely: it takes 2 of 25, 3 of 45, 6 of 100 and 37 of 1,000
+POINTLESS_CAVEAT_REVIEWS = 4  # fewer must agree on a key point
 
 # The reader's confidence in a mention. They were set on the domain that it was calibrated on.
 CONFIDENCE_POWER = 4  # among quotes, a sure one goes before a well-turned one
 PRAISE_QUOTE_CONFIDENCE = 0.75  # the least for a quote, and so for a reason to be shown at all
 COMPLAINT_QUOTE_CONFIDENCE = 0.7
+POINT_CONFIDENCE = 0.7  # of the mention that words a key point
 FURTHER_QUOTE_CONFIDENCE = 0.93
 CHOICE_QUOTES = 3  # a caller that asks for more wants breadth, and the further ones need be no surer
-BEYOND_DOUBT = 0.88  # one such complaint is a caveat
-LONE_PHRASE_CONFIDENCE = 0.85  # for a phrase that only one review uses...
-LONE_PHRASE_AMONG = 12  # ...which among more phrases than this is odd, and likely misread
+BEYOND_DOUBT = 0.88  # one such complaint is a caveat, where the reviews are few
 
 # The reader's strength of a quote: how well it stands alone.
 WHOLE_QUOTE_STRENGTH = 0.3  # no more than this is a fragment, if the mention has a confidence
 FURTHER_QUOTE_STRENGTH = 0.6  # stands in where a mention has no confidence
 
-# A quote's strength is cut by at most these shares.
-UNTYPICAL_CUT = 0.2  # when no other review has its opinion
+# What the judge of statements says, from 0 to 1.
+WHOLE_QUOTE, WHOLE_POINT = 0.4, 0.6
+SIDE_OF_A_QUOTE, SIDE_OF_A_POINT = 0.15, 0.3  # it is a second opinion beside the reader's, and a weaker one
+POINTED = 0.72  # midway from "great location" to "close to the metro"
+VAGUE = 0.25  # midway from "great quality" to "great location"
+ASIDE = 0.5
+
+# Key points.
+POINT_SHARE = 0.03  # of the mentions of its concept and side; in a crowd, two can agree by misreading
+COVERAGE_POWER = 0.5  # a wording that reads better may cover fewer reviews
+USUAL_WORDING = 0.2  # times the log of the reviews that use nearly the same words
+POINT_LENGTHS = (1, 2, 4, 8), (0.8, 1, 1, 0.55)  # a weight, by its words
+NAMED_POINT_WEIGHT = 1.4  # "huge portions" before "huge"
+PLAIN_POINT_WEIGHT = 0.15  # of each review behind "great location"
+POINT_OF_A_PARENT = 0.08  # of a parent's reviews, for a key point of something beneath to stand under it
+LESSER_POINT = 0.1  # of the first one's weight, under which another is not shown
+
+# A quote's score is multiplied by these...
+TYPICAL_QUOTES, UNTYPICAL_QUOTE = (1.0, 0.85, 0.8), 0.6  # if it makes the first key point, a later or none
+QUOTE_LENGTHS = (10, 40, 100, 180), (0.6, 1, 1, 0.6)  # by its characters
+QUOTE_OPINIONS = (1, 2, 3, 5), (1, 0.8, 0.55, 0.35)  # by how many it holds
+BARE_QUOTE = 0.3  # plus how much it says
+# ...and cut by at most these shares.
 STRAY_CHILD_CUT = 0.3  # when it speaks for a parent through a term that few of the reviews use
+IMPLIED_CUT = 0.1  # when it does not name its feature
+SAME_QUOTE = 0.85  # the cosine from which two say the same

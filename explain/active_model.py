@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from concepts.tree import ConceptTree
+from explain.rivalry import Rivalry, Rivals
 from explain.scorer import Scorer
 from model.model_folder import ModelFile, model_path, read_model
 from model.renumbering import renumbered, with_levels
@@ -42,6 +43,8 @@ class ActiveModel:
         views = file.arrays.get("scorer/views.from_view")
         levelled = self.tree if views is None else with_levels(self.tree, len(views))
         self.scorer = Scorer(levelled, *self.section("scorer"))
+        has_rivals = "rivalry" in file.header["sections"]
+        self._rivalry = Rivalry.from_arrays(self.section("rivalry")[1]) if has_rivals else None
         self.scale: tuple[float, float] = tuple(file.header["scale"])
         self.has_thumbs = self.scale == (0, 1)
         self.rated: bool = file.header["rated"]
@@ -58,6 +61,9 @@ class ActiveModel:
         if tree.concepts == self.tree.concepts or len(self.tree) == 1:
             return self
         return ActiveModel(self.name, renumbered(ModelFile(self.header, self._arrays), tree))
+
+    def rivals_of(self, item: str) -> Rivals | None:
+        return self._rivalry.of(self.items.number.get(item, -1)) if self._rivalry else None
 
     def section(self, name: str) -> Section:
         prefix = f"{name}/"

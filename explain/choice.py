@@ -1,12 +1,14 @@
 """Which reasons and caveats each pair gets. `explain` shows these, and `evaluate` scores them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from evidence.balance import Balance
+from evidence import thresholds
+from evidence.item import ItemEvidence
 from explain.pair_scores import PairScores
+from explain.rivalry import Rivals
 from explain.scorer import EncodedItems, Scorer
 from explain.utility import SPECIFICITY
 
@@ -17,23 +19,32 @@ class Choice(NamedTuple):
     caveats: list[int]
 
 
-def weigh(scorer: Scorer, items: EncodedItems, balances: Sequence[Balance]) -> EncodedItems:
+def weigh(
+    scorer: Scorer, items: EncodedItems, evidence: Sequence[ItemEvidence], rivals: Iterable[Rivals | None]
+) -> EncodedItems:
     """The model reads mentions, as it was trained to. What may be a reason is judged by reviews."""
     support, subtrees = np.zeros_like(items.support), items.tree.subtrees
-    for item, balance in enumerate(balances):
-        nodes = slice(*subtrees.starts[item : item + 2])
+    is_filler = np.zeros(len(support), bool)
+    for item, (own, others) in enumerate(zip(evidence, rivals, strict=True)):
+        nodes, balance = slice(*subtrees.starts[item : item + 2]), own.balance
         concepts = subtrees.concept[nodes].tolist()
-        if scorer.config.reads_counts:
-            support[nodes] = balance.support(concepts)
-        else:
+        if not scorer.config.reads_counts:
             support[nodes] = [not balance.is_empty(each) for each in concepts]
-    return items._replace(support=support)
+            continue
+        worth = np.array([own.worth.get(each, 0) for each in concepts])
+        is_filler[nodes] = worth <= thresholds.POINTLESS_REASON
+        if others:
+            praised = np.array([balance.of(each)[0] for each in concepts])
+            worth = worth * others.weights(subtrees.concept[nodes], praised, balance.speaking)
+        support[nodes] = balance.support(concepts) * worth**2  # a utility takes its root
+    return items._replace(support=support, is_filler=is_filler)
 
 
 def choose(
     pairs: PairScores,
-    balances: Sequence[Balance],
+    evidence: Sequence[ItemEvidence],
     top: int,
+    caveats: int = thresholds.CAVEATS,
     emphasis: np.ndarray | None = None,
     specificity: float = SPECIFICITY,
 ) -> list[Choice]:
@@ -44,8 +55,8 @@ def choose(
         Choice(
             _unpadded(reasons, utilities),
             list(map(_unpadded, sources, shares)),
-            balances[item].caveats(
-                concern, () if emphasis is None else np.flatnonzero(emphasis[user] == 0).tolist()
+            evidence[item].caveats(
+                concern, caveats, () if emphasis is None else np.flatnonzero(emphasis[user] == 0).tolist()
             ),
         )
         for concern, user, item, reasons, utilities, sources, shares in zip(

@@ -1,20 +1,22 @@
 """Why an item suits a user: a model's choice, with the counts, quotes and words that back it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from evidence.item import ItemEvidence
+from evidence.thresholds import CAVEATS
 from evidence.verdicts import support, verdict
 from explain.choice import Choice, choose, weigh
 from explain.pair_scores import Detail, PairScores
 from explain.pairs import Pairs
+from explain.rivalry import Rivals
 from explain.scorer import EncodedItems
-from explain.shapes import Explanation, ExplanationDetail, Feature, Finding, Source, WeighedConcept
+from explain.shapes import Apart, Explanation, ExplanationDetail, Feature, Finding, Source, WeighedConcept
 from explain.utility import SPECIFICITY
-from explain.wording import because_line, caveat_line, evidence_line, unmet_line
+from explain.wording import apart_line, because_line, caveat_line, evidence_line, unmet_line
 from graph.browser.links import evidence_link
 
 
@@ -28,6 +30,7 @@ class ExplainOptions:
     save: bool = False
     wishes: str = ""  # free text that stands for interests
     specificity: float = SPECIFICITY
+    caveats: int = CAVEATS
 
 
 class Explainer:
@@ -37,10 +40,12 @@ class Explainer:
         self.pairs, self._options, self._browser = pairs, options, browser
         self.model, self.users, self.tree = pairs.model, pairs.users, pairs.model.tree
         self.evidence: Sequence[ItemEvidence] = pairs.shop.evidence(range(len(pairs.shop.items)))
+        self._is_paper = not self.model.scorer.config.reads_counts
         self.balances = [each.balance for each in self.evidence]
         self.raised = [self.users.raising(row, self.tree) for row in range(len(self.users.ids))]
         users = self.model.scorer.encode_users(self.users.records)
-        self._scored = users, self._encoded_items(), np.array(pairs.u), np.array(pairs.i)
+        items, self._rivals = self._encoded_items()
+        self._scored = users, items, np.array(pairs.u), np.array(pairs.i)
         self.scores: PairScores
         """Of the pairs that were answered last: of all, where they are few."""
 
@@ -49,7 +54,9 @@ class Explainer:
 
         def chosen(scores: PairScores) -> list[tuple[Choice, Detail | None]]:
             self.scores = scores
-            choices = choose(scores, self.balances, options.top, self.users.emphasis, options.specificity)
+            choices = choose(
+                scores, self.evidence, options.top, options.caveats, self.users.emphasis, options.specificity
+            )
             return [
                 (choice, scores.detail(pair, options.specificity) if options.detail else None)
                 for pair, choice in enumerate(choices)
@@ -59,17 +66,22 @@ class Explainer:
         found = [each for part in scorer.for_pairs(chosen, *self._scored) for each in part]
         return (self._answer(pair, ratings[pair], *each) for pair, each in enumerate(found))
 
-    def finding(self, user: int, item: int, concept: int, polarity: int, taken: set[str]) -> dict[str, Any]:
+    def finding(
+        self, user: int, item: int, concept: int, polarity: int, taken: set[str], beside: Iterable[int] = ()
+    ) -> dict[str, Any]:
         """The fields of a `Finding`. The texts of its quotes join `taken`."""
         tree, evidence = self.tree, self.evidence[item]
         praised, criticised = evidence.balance.of(concept)
         raised, name = self.raised[user][concept], tree.names[concept]
         quotes = evidence.quotes(concept, polarity, self._options.quotes, taken)
         taken.update(quote.text for quote in quotes)
+        found = verdict(*evidence.balance.weighed(concept)[::polarity])
         if polarity > 0:
-            text = evidence_line(name, praised, criticised, raised, len(self.users.stored[user].reviews))
+            text = evidence_line(
+                name, praised, criticised, found, raised, len(self.users.stored[user].reviews)
+            )
         else:
-            text = caveat_line(name, praised, criticised, raised)
+            text = caveat_line(name, praised, criticised, found, raised)
         return {
             "id": tree.ids[concept],
             "name": name,
@@ -77,31 +89,49 @@ class Explainer:
             "path": tree.id_paths[concept],
             "praised": praised,
             "criticised": criticised,
-            "verdict": verdict(praised, criticised) if polarity > 0 else verdict(criticised, praised),
+            "verdict": found,
             "raised": raised,
             "text": text,
-            "phrases": evidence.phrases(concept, polarity),
+            "phrases": evidence.phrases(concept, polarity, beside),
             "quotes": quotes,
         }
 
-    def _encoded_items(self) -> EncodedItems:
+    def _encoded_items(self) -> tuple[EncodedItems, list[Rivals | None]]:
         """A lone item, as on a product page, is encoded once for all its readers."""
         scorer, lone = self.model.scorer, self.evidence[0] if len(self.evidence) == 1 else None
         if lone and lone.encoded:
             return lone.encoded
-        items = weigh(scorer, self.pairs.encoded_items([each.table for each in self.evidence]), self.balances)
+        rivals = [self.model.rivals_of(item.id) for item in self.pairs.shop.items]
+        items = weigh(
+            scorer, self.pairs.encoded_items([each.table for each in self.evidence]), self.evidence, rivals
+        )
         if lone:
-            lone.encoded = items = items._replace(
-                lifted=scorer.topic_model.items(items.records, np.arange(1))
-            )
-        return items
+            items = items._replace(lifted=scorer.topic_model.items(items.records, np.arange(1)))
+            lone.encoded = items, rivals
+        return items, rivals
+
+    def _apart(self, item: int, concept: int, praised: int) -> Apart | None:
+        rivals, reviews = self._rivals[item], self.balances[item].speaking
+        if not rivals or not rivals.is_surely_behind(concept, praised, reviews):
+            return None
+        theirs = int(rivals.praised[concept])
+        times = praised * rivals.reviews / (theirs * reviews) if theirs else None
+        return Apart(
+            text=apart_line(times, len(rivals.items)),
+            times=times,
+            reviews=reviews,
+            rivals=[self.model.items.ids[each] for each in rivals.items],
+            rivals_praised=theirs,
+            rivals_reviews=rivals.reviews,
+        )
 
     def _answer(self, pair: int, rating: float, choice: Choice, detail: Detail | None) -> Explanation:
         tree, user, item = self.tree, self.pairs.u[pair], self.pairs.i[pair]
         stored, (reasons, sources, caveats) = self.pairs.shop.items[item], choice
         features, taken = [], set[str]()
-        for (concept, score), because in zip(reasons.items(), sources, strict=False):
-            fields = self.finding(user, item, concept, 1, taken)
+        for (concept, score), shares in zip(reasons.items(), sources, strict=False):
+            because = {each: share for each, share in shares.items() if self.raised[user][each] > 1}
+            fields = self.finding(user, item, concept, 1, taken, reasons)
             features.append(
                 Feature(
                     **fields,
@@ -112,6 +142,7 @@ class Explainer:
                         for each in because
                     ],
                     because_text=because_line(fields["name"], [tree.names[each] for each in because]),
+                    apart=self._apart(item, concept, fields["praised"]),
                 )
             )
         impersonal = self._why_not_personal(user, item)
@@ -125,9 +156,9 @@ class Explainer:
             rating=rating if self.model.rated else None,
             scale=self.model.scale if self.model.rated else None,
             personal=not impersonal,
-            sentence=self.pairs.wording.sentence(stored.name, named, not impersonal),
+            sentence=self.pairs.wording.sentence(stored.name, named, not impersonal, self._is_paper),
             features=features,
-            caveats=[Finding(**self.finding(user, item, concept, -1, taken)) for concept in caveats],
+            caveats=[Finding(**self.finding(user, item, concept, -1, taken, caveats)) for concept in caveats],
             notes=impersonal
             + ([] if features or not stored.reviews else [self._why_no_reasons(item)])
             + lacks
@@ -146,7 +177,7 @@ class Explainer:
         wanted = [
             number[id] for id, weight in self.users.interests[user].items() if weight > 1 and id in number
         ]
-        return [concept for concept in wanted if not support(*np.array(balance.of(concept)))]
+        return [concept for concept in wanted if not support(*np.array(balance.weighed(concept)))]
 
     def _link(self, user: int, item: int, reasons: Mapping[int, float], caveats: list[int]) -> str | None:
         if self._browser is None:

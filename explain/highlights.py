@@ -15,12 +15,19 @@ class Words(BaseModel):
     end: int
 
 
+class KeyPoint(BaseModel):
+    text: str
+    reviews: int
+
+
 class Point(BaseModel):
     name: str
     polarity: int
     praised: int
     criticised: int
+    phrases: list[KeyPoint]
     text: str
+    apart: str = Field(description="How it stands beside similar items; often empty.")
     because: str = Field(description="What the shopper has raised that led to it; often empty.")
     quote: Words | None
 
@@ -70,7 +77,9 @@ def _point(finding: Finding, polarity: int, shown: set[str]) -> Point:
         polarity=polarity,
         praised=finding.praised,
         criticised=finding.criticised,
+        phrases=[KeyPoint(text=each.label, reviews=each.reviews) for each in finding.phrases],
         text=finding.text,
+        apart=finding.apart.text if isinstance(finding, Feature) and finding.apart else "",
         because=finding.because_text if isinstance(finding, Feature) else "",
         quote=quote and Words(text=quote.text, start=quote.start, end=quote.end),
     )

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from explain.selection import select_concepts
+from evidence.thresholds import LEAST_REASONS
+from explain.selection import drop_fillers, select_concepts
 from explain.sources import MOST_SOURCES, leanings, sources
 from explain.utility import SPECIFICITY, Utilities, nodes_of, powers, tastes, utilities
 from model.subtrees import CRITICISED, PRAISED
@@ -83,9 +84,18 @@ class PairScores:
         if emphasis is not None:
             factor = emphasis[np.repeat(self.u, np.diff(starts)), concept]
             utility = np.where(factor > 0, np.where(utility > 0, utility * factor, utility), -np.inf)
-        return select_concepts(
-            starts, concept, utility, self._tree.first, top, not self._scorer.config.reads_counts
-        )
+        is_paper = not self._scorer.config.reads_counts
+        found = select_concepts(starts, concept, utility, self._tree.first, top, is_paper)
+        if not is_paper and self._items.is_filler is not None:
+            asked = (
+                np.zeros(found[0].shape, bool)
+                if emphasis is None
+                else emphasis[self.u[:, None], found[0]] > 1
+            )
+            drop_fillers(
+                *found, self._items.tree.subtrees, self.i, self._items.is_filler, asked, LEAST_REASONS
+            )
+        return found
 
     def sources(self, reasons: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The user's concepts [pairs, top, sources] behind some reasons [pairs, top], and their shares."""

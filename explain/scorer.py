@@ -42,6 +42,8 @@ class EncodedItems(NamedTuple):
     """Each node's weight as a reason. 0 bars it, and that is all that the paper's variants heed."""
     lifted: Lifted | None = None
     """Every row's pass through the topic network, where the items are kept for many requests."""
+    is_filler: np.ndarray | None = None
+    """For each node: whether it has too little to say to be given beside better reasons."""
 
 
 class Scorer:

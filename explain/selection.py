@@ -3,6 +3,7 @@
 import numpy as np
 
 from model.kernels import kernel
+from model.subtrees import Subtrees
 
 
 @kernel
@@ -54,3 +55,32 @@ def select_concepts(
         for place in range(found, top):
             chosen[pair, place] = -1
     return chosen, scores
+
+
+@kernel
+def drop_fillers(
+    chosen: np.ndarray,
+    scores: np.ndarray,
+    items: Subtrees,
+    item_rows: np.ndarray,
+    is_filler: np.ndarray,
+    asked: np.ndarray,
+    least: int,
+) -> None:
+    """In place, the last first, while a pair has more than `least`. One that was `asked` for stays."""
+    for pair in range(len(chosen)):
+        count = 0
+        while count < chosen.shape[1] and chosen[pair, count] >= 0:
+            count += 1
+        for place in range(count - 1, -1, -1):
+            node = items.starts[item_rows[pair]]
+            while items.concept[node] != chosen[pair, place]:
+                node += 1
+            if count > least and is_filler[node] and not asked[pair, place]:
+                count -= 1
+                for later in range(place, count):
+                    chosen[pair, later], scores[pair, later] = (
+                        chosen[pair, later + 1],
+                        scores[pair, later + 1],
+                    )
+                chosen[pair, count], scores[pair, count] = -1, 0.0

@@ -21,7 +21,7 @@ class Finding(BaseModel):
     )
     raised: int = Field(description="The number of the user's own reviews that mention it.")
     text: str = Field(description="The counts, in words.")
-    phrases: list[Phrase] = Field(description="What is good or bad about it, the commonest first.")
+    phrases: list[Phrase] = Field(description="Its key points, the best first.")
     quotes: list[Quote]
 
 
@@ -31,16 +31,30 @@ class Source(BaseModel):
     share: float = Field(description="Its part of all that the user's concepts sent to the reason.")
 
 
+class Apart(BaseModel):
+    """The item's share of praise beside that of the items most like it, as of the last training."""
+
+    text: str
+    times: float | None = Field(
+        description="Its share over theirs; null if none of their reviews praises it."
+    )
+    reviews: int = Field(description="The item's own that name any feature.")
+    rivals: list[str]
+    rivals_praised: int
+    rivals_reviews: int
+
+
 class Feature(Finding):
     score: float
     supported: bool = Field(description="Whether it has net praise. Only the paper's variants can lack it.")
     because: list[Source] = Field(
-        description="The concepts that the user has raised and that led here, the largest share first. "
-        "Empty if a stranger would care about as much."
+        description="It and its kin in the tree, where the user has raised them more than once and they led "
+        "here, the largest share first. Empty if a stranger would care about as much."
     )
     because_text: str = Field(
         description="Those in words; empty if they are none, or only the reason itself."
     )
+    apart: Apart | None = Field(None, description="Null unless it is surely praised more than its rivals.")
 
 
 class WeighedConcept(BaseModel):

@@ -6,7 +6,7 @@ from model.kernels import kernel
 from model.topics import LiftedUsers, TopicModel
 
 MOST_SOURCES = 3
-LEAST_SHARE = 0.1
+LEAST_SHARE = 0.03
 LEAST_LIFT = 1.1  # a reason that the user is less likely than this to name, over a stranger, has no sources
 
 
@@ -30,6 +30,7 @@ def sources(
     `user` is its user's column, and `leaning` theirs to it.
     A reason hears of a concept that the user has raised in three ways: from beneath it or as itself, from an
     ancestor, and through the themes. Attention decides what part of a parent's value is each concept's.
+    Only its kin are named: itself, what lies beneath it, its parent and its siblings.
     """
     half, counts, usual = model.user, users.counts, model.background.usual[:, None]
     themes = half.weights["to_themes"]
@@ -86,6 +87,9 @@ def _trace(
                     alike += listening[reason, theme] * themes[node, theme]
                 part[node] = max(named[user, node] * each[node] + alike * surprise[user, node], 0.0)
                 total += part[node]
+                is_near = node == parent[reason] or parent[node] == parent[reason] != reason
+                if not is_near and not first[reason] <= node <= reason:
+                    part[node] = 0.0
         for rank in range(MOST_SOURCES):
             best = part.argmax()
             found[place, rank], shares[place, rank], part[best] = best, part[best] / total, 0.0

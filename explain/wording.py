@@ -8,13 +8,15 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstra
 
 from concepts.reading.terms.spelling import is_plural
 from evidence.prose import listing
-from evidence.verdicts import Verdict, verdict
+from evidence.verdicts import Verdict
 
 PLACEHOLDER = re.compile(r"\{(\w*)\}")
-PERSONAL = "You might be interested in {features}, on which this item performs well."
-GENERAL = "Reviewers praise this item for {features}."
-THIN = "There is praise for {features}, though from few reviews."
-MIXED = "Opinion is mixed on {features}, with more praise than criticism."
+PERSONAL = "You may like its {features}, which reviewers praise."
+GENERAL = "Reviewers praise its {features}."
+THIN = "A few reviewers like its {features}."
+MIXED = "Reviews of its {features} are mixed, but mostly good."
+PAPER = "You might be interested in {features}, on which this item performs well."
+NAMED_IN_OUR_SENTENCE = 3  # so that it fits a product card
 UNBACKED = "The model suggests {features}, which the reviews do not back."
 
 
@@ -47,9 +49,15 @@ class Wording(BaseModel):
         [], max_length=2000, description="A quote or a phrase with one of them is not shown."
     )
 
-    def sentence(self, item: str, reasons: Sequence[tuple[str, Verdict]], personal: bool) -> str:
+    def sentence(
+        self, item: str, reasons: Sequence[tuple[str, Verdict]], personal: bool, is_paper: bool = False
+    ) -> str:
         """`reasons` are names with their verdicts. Only the paper's variants give the verdict "none"."""
         main = self.personal if personal else self.general
+        if main in (PERSONAL, GENERAL) and not is_paper:
+            reasons = reasons[:NAMED_IN_OUR_SENTENCE]
+        elif main == PERSONAL:
+            main = PAPER
         # A shop's sentence that does not set weak reasons apart gives way to ours, which does.
         templates = {
             "clear": main,
@@ -73,8 +81,8 @@ def times(count: int) -> str:
     return {1: "once", 2: "twice"}.get(count, f"{count:,} times")
 
 
-def evidence_line(name: str, praised: int, criticised: int, raised: int, reviews: int) -> str:
-    pronoun, found = "them" if verb_for(name) == "are" else "it", verdict(praised, criticised)
+def evidence_line(name: str, praised: int, criticised: int, found: Verdict, raised: int, reviews: int) -> str:
+    pronoun = "them" if verb_for(name) == "are" else "it"
     here = f"{_reviewers(praised)} {_agreeing('praise', praised)} {pronoun}"
     if criticised:
         here += f", {criticised:,} {_agreeing('criticise', criticised)} {pronoun}"
@@ -90,11 +98,22 @@ def because_line(name: str, sources: Sequence[str]) -> str:
     return f"for you because you have raised {listing(sources)}" if set(sources) - {name} else ""
 
 
-def caveat_line(name: str, praised: int, criticised: int, raised: int) -> str:
+def apart_line(times: float | None, rivals: int) -> str:
+    """Rounded down, so that it claims no more than is so."""
+    if times is None:
+        return (
+            f"not praised for {'the most similar item' if rivals == 1 else f'any of {rivals} similar items'}"
+        )
+    if times < 2:
+        return f"praised {int(10 * times - 10) * 10}% more often than for similar items"
+    often = "twice" if times < 3 else f"{int(times)} times" if times < 11 else "over 10 times"
+    return f"praised {often} as often as for similar items"
+
+
+def caveat_line(name: str, praised: int, criticised: int, found: Verdict, raised: int) -> str:
     subject = f"{name}, which you raised {times(raised)}," if raised else name
     if not praised and not criticised:
         return f"{subject} {verb_for(name)} never praised here."
-    found = verdict(criticised, praised)
     critics = f"only {_reviewers(criticised)}" if found == "thin" else _reviewers(criticised)
     counts = f"criticised by {critics} and praised by {f'{praised:,}' if praised else 'none'}"
     return f"{subject} {verb_for(name)} {counts}{', so opinion is mixed' if found == 'mixed' else ''}."

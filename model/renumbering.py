@@ -42,6 +42,15 @@ class TreeMap:
         rows = np.concatenate([table, table[: self.trained.root].mean(0, keepdims=True)])
         return rows[self.source[: len(self.edited) - (len(self.trained) - len(table))]]
 
+    def unchanged(self) -> np.ndarray:
+        """For each concept the trained one with the same terms in its subtree, or -1."""
+        before, after = (
+            [frozenset(tree.terms_beneath(each)) for each in range(len(tree))]
+            for tree in (self.trained, self.edited)
+        )
+        number = {terms: each for each, terms in reversed(list(enumerate(before)))}
+        return np.array([number.get(terms, -1) for terms in after])
+
     def subtree_rates(self, rate: np.ndarray) -> np.ndarray:
         """Each changes by the part of its subtree that came or went. A parent's own part is a guess."""
         own = np.maximum(rate - np.bincount(self.trained.parent[:-1], rate[:-1], len(rate)), rate / 10)
@@ -56,6 +65,8 @@ def renumbered(file: ModelFile, edited: ConceptTree) -> ModelFile:
         if any(fnmatch(name, pattern) for pattern in LEARNED):
             arrays[name] = tree_map.learned(table)
     arrays["scorer/praise_rate"] = tree_map.subtree_rates(arrays["scorer/praise_rate"])
+    if (columns := arrays.get("rivalry/columns")) is not None:
+        arrays["rivalry/columns"] = np.append(columns, -1)[tree_map.unchanged()]
     _sum_empty_children(arrays, edited)
     _move_counts(arrays, tree_map)
     return ModelFile(file.header | {"tree": edited.to_json()}, arrays)

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from api.dependencies import READS, CurrentWorkspace, OptionalQueryId, QueryId, StatedInterests, StatedWishes
 from api.headers import WARNINGS_HEADER
 from basics import limits
+from evidence.thresholds import CAVEATS
 from explain.interests import parse_interests
 from explain.shapes import Explanation
 from explain.utility import SPECIFICITY
@@ -35,6 +36,7 @@ class Batch(BaseModel):
     pairs: list[Pair] = Field(max_length=limits.BATCH_SIZE)
     top: int = Field(3, ge=1, le=limits.REASONS)
     quotes: int = Field(2, ge=0, le=limits.QUOTES)
+    caveats: int = Field(CAVEATS, ge=0, le=limits.CAVEATS)
     specificity: float = Field(SPECIFICITY, ge=0, le=limits.SPECIFICITY, description=HOW_SPECIFIC)
     interests: dict[str, float] = Field(
         {},
@@ -54,6 +56,7 @@ def explanation(
     user: OptionalQueryId = None,
     top: Annotated[int, Query(ge=1, le=limits.REASONS)] = 3,
     quotes: Annotated[int, Query(ge=0, le=limits.QUOTES, description="The most quotes for each reason.")] = 2,
+    caveats: Annotated[int, Query(ge=0, le=limits.CAVEATS, description="The most to give.")] = CAVEATS,
     interest: StatedInterests = None,
     detail: Annotated[bool, Query(description="Add the attention weights and the scores.")] = False,
     wishes: StatedWishes = "",
@@ -61,7 +64,13 @@ def explanation(
 ) -> Response:
     """Why an item suits a user. Without a user, what it is praised for."""
     options = ExplainOptions(
-        top, quotes, parse_interests(interest or []), detail, wishes=wishes, specificity=specificity
+        top,
+        quotes,
+        parse_interests(interest or []),
+        detail,
+        wishes=wishes,
+        specificity=specificity,
+        caveats=caveats,
     )
     (answer,) = explain_pairs(workspace, [(user, item)], options)
     # Returned as it is, the answer would be validated again on another thread.
@@ -74,7 +83,12 @@ def explanations(workspace: CurrentWorkspace, batch: Batch) -> list[Explanation]
     pairs = [(pair.user, pair.item) for pair in batch.pairs]
     pairs, warnings = without_unknown_items(workspace, pairs) if batch.skip_unknown else (pairs, [])
     options = ExplainOptions(
-        batch.top, batch.quotes, batch.interests, wishes=batch.wishes, specificity=batch.specificity
+        batch.top,
+        batch.quotes,
+        batch.interests,
+        wishes=batch.wishes,
+        specificity=batch.specificity,
+        caveats=batch.caveats,
     )
     answers = list(explain_pairs(workspace, pairs, options))
     if not warnings:

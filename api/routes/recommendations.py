@@ -7,6 +7,7 @@ from pydantic import Field
 
 from api.dependencies import READS, CurrentWorkspace, OptionalQueryId, QueryId, StatedWishes
 from basics import limits
+from evidence.thresholds import CAVEATS
 from explain.interests import parse_interests
 from ranking.ensemble import Normalisation
 from ranking.shapes import RankingChoices, parse_weights
@@ -39,6 +40,7 @@ async def _options(
     sample: Annotated[int, Query(ge=0, le=limits.LIST_LENGTH, description="Entries for plots")] = 0,
     reasons: Annotated[int, Query(ge=0, le=limits.REASONS, description="For each item")] = 3,
     quotes: Annotated[int, Query(ge=0, le=limits.QUOTES, description="For each reason")] = 1,
+    caveats: Annotated[int, Query(ge=0, le=limits.CAVEATS, description="For each item")] = CAVEATS,
     wishes: StatedWishes = "",
 ) -> ProductOptions:
     options = ProductOptions(
@@ -55,6 +57,7 @@ async def _options(
         sample=sample,
         reasons=reasons,
         quotes=quotes,
+        caveats=caveats,
     )
     return options if diversity is None else options.model_copy(update={"diversity": diversity})
 

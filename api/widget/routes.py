@@ -13,6 +13,7 @@ from api.errors import STATUSES, error_response
 from api.widget.tokens import TokenError, user_of
 from basics import limits
 from basics.errors import WhytreeError
+from evidence.thresholds import CAVEATS
 from workflows.answers.explanations import highlights
 
 router = APIRouter(include_in_schema=False)
@@ -30,6 +31,7 @@ FOR_SHOPPERS = {
 class Question(BaseModel):
     token: Annotated[str, Field(max_length=8 * limits.ID_LENGTH + 100)]
     item: Annotated[str, Field(min_length=1, max_length=limits.ID_LENGTH)]
+    caveats: Annotated[int, Field(ge=0, le=limits.CAVEATS)] = CAVEATS
 
 
 @router.get(WIDGET_FOLDER + "whytree.js")
@@ -45,7 +47,7 @@ async def answer(workspace: CurrentWorkspace, request: Request) -> Response:
     try:
         question = Question.model_validate_json(await request.body())
         user = user_of(question.token, request.app.state.widget_secrets)
-        found = await run_in_threadpool(highlights, workspace, user, question.item)
+        found = await run_in_threadpool(highlights, workspace, user, question.item, question.caveats)
     except ValidationError:
         return error_response(request.scope, 422, "bad_input", "Send a token and an item.", PRIVATE)
     except TokenError as error:

@@ -9,8 +9,8 @@
     li { list-style: none; margin-top: .85em; padding-inline-start: .75em;
          border-inline-start: 3px solid var(--whytree-praise, #2e7d5b); }
     li.criticism { border-color: var(--whytree-criticism, #b4532a); }
-    b, .counts { display: block; }
-    b::first-letter, .counts::first-letter { text-transform: uppercase; }
+    b, .points, .counts { display: block; }
+    b::first-letter, .points::first-letter, .counts::first-letter { text-transform: uppercase; }
     .counts { font-size: .9em; opacity: .8; }
     blockquote { font-style: italic; overflow: hidden; }
     blockquote::before { content: "“"; }
@@ -18,7 +18,7 @@
     mark { background: none; color: inherit; font-weight: 600; }`;
 
   const script = document.currentScript;
-  const { item, token, into, sayTitle = "What customers say", suitsTitle = "Why it suits you" } = script.dataset;
+  const { item, token, caveats, into, sayTitle = "What customers say", suitsTitle = "Why it suits you" } = script.dataset;
 
   function element(tag, attributes, ...children) {
     const made = document.createElement(tag);
@@ -34,10 +34,12 @@
     return element("blockquote", { part: "quote" }, element("bdi", {}, part(0, start), marked, part(end)));
   }
 
-  function point({ name, polarity, text, because, quote }) {
+  function point({ name, polarity, phrases, text, apart, because, quote }) {
     const side = polarity > 0 ? "praise" : "criticism";
-    const lines = [text, because].map((line) => line && element("span", { class: "counts", part: "counts" }, line));
-    return element("li", { class: side, part: side }, element("b", {}, name), ...lines, quote && quotation(quote));
+    const lines = [text, apart, because].map((line) => line && element("span", { class: "counts", part: "counts" }, line));
+    const said = phrases.map(({ text, reviews }) => `${text} (${reviews})`).join(" · ");
+    const keyPoints = said && element("bdi", { class: "points", part: "points" }, said);
+    return element("li", { class: side, part: side }, element("b", {}, name), keyPoints, ...lines, quote && quotation(quote));
   }
 
   function section(title, said) {
@@ -48,7 +50,7 @@
   }
 
   async function show() {
-    const body = JSON.stringify({ item, token });
+    const body = JSON.stringify({ item, token, caveats });
     const reply = await fetch(new URL("answer", script.src), { method: "POST", body, credentials: "omit" });
     const answer = await reply.json();
     if (!reply.ok) throw new Error(answer.error.message);

@@ -3,7 +3,7 @@
 import numpy as np
 
 from evidence.cache import Shop
-from evidence.prose import listing
+from evidence.prose import counted, listing
 from evidence.questions.levels import spoken_concepts
 from evidence.questions.requests import FixRequest
 from evidence.questions.shapes import Fix, Fixes
@@ -50,6 +50,7 @@ def fixes_of(shop: Shop, scale: tuple[float, float], request: FixRequest) -> Fix
         return Fix(
             **dict(part(concept)) | cost,
             path=tree.id_paths[concept],
+            phrases=evidence.phrases(concept, -1),
             parts=[
                 part(int(child)) for child in sorted(children, key=lambda child: -criticised[child])[:PARTS]
             ],
@@ -88,4 +89,5 @@ def _summary(found: list[Fix], thumbs: bool) -> str:
         cost = ", which costs about " + (
             f"{first.cost:.0%} of the thumbs" if thumbs else f"{first.cost:.2f} stars"
         )
-    return f"Start with {first.name}: {who}{cost}." + (f" Then {then}." if then else "")
+    point = f" The commonest complaint: {counted(first.phrases[:1])}." if first.phrases else ""
+    return f"Start with {first.name}: {who}{cost}.{point}" + (f" Then {then}." if then else "")

@@ -18,6 +18,7 @@ from evidence.shapes import Counted, Quote
 from evidence.verdicts import gap, net_sentiment
 
 PRIOR_REVIEWS = 5  # so that raising a concept in one review of one is not the keenest
+HEADLINE_POINTS = 6
 QUOTED_ITEMS = 3  # a claim about the whole shop is quoted from those that make it most
 
 
@@ -53,6 +54,8 @@ def item_report(shop: Shop, quotes: int, **facts: Any) -> ItemReport:
         rated=int(table.count(~np.isnan(table.rating))[0]),
         mean_rating=table.mean_rating(table.rows_of(0)),
         peers=len(shop.items) - 1,
+        praise_points=evidence.headline(1, HEADLINE_POINTS),
+        criticism_points=evidence.headline(-1, HEADLINE_POINTS),
         concepts=list(map(reported, order)),
     )
 

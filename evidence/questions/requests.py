@@ -30,6 +30,7 @@ class ReviewRequest(Scope):
     user: Text | None = None
     also_reviewed: Text | None = Field(None, description="An item that the author has reviewed too.")
     concept: Text | None = Field(None, description="Its id, name or term. It includes its subtree.")
+    phrase: Text | None = Field(None, description="The id of one of the item's key points.")
     polarity: int | None = Field(None, ge=-1, le=1, description="1 praises, -1 criticises, 0 does neither.")
     since: date | datetime | None = None
     until: date | datetime | None = Field(None, description="A day is included whole, in UTC.")

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from evidence.shapes import Counted, Quote, Said
+from evidence.shapes import Counted, Phrase, Quote, Said
 from evidence.verdicts import Verdict
 
 
@@ -40,6 +40,7 @@ class ReviewList(BaseModel):
     total: int
     next: str | None = Field(description="The path and query of the next page.")
     concept: str | None
+    phrase: Phrase | None = None
     reviews: list[ListedReview] = Field(description="Newest first.")
 
 
@@ -101,6 +102,7 @@ class Fix(Counted):
     cost_low: float | None = Field(None, description="With `cost_high`, a 95% interval.")
     cost_high: float | None = None
     cost_per_review: float | None = Field(None, description="Stars off each review that makes the complaint.")
+    phrases: list[Phrase] = Field(description="The key points of the complaints.")
     parts: list[Counted] = Field(description="The most criticised concepts directly beneath it.")
     quotes: list[Quote]
 
@@ -196,6 +198,8 @@ class ItemReport(BaseModel):
     category: str | None = Field(description="The one that its peers are in; null for all other items.")
     peers: int
     sentence: str
+    praise_points: list[Phrase] = Field(description="The key points that most of its reviews make.")
+    criticism_points: list[Phrase]
     concepts: list[ReportedConcept] = Field(
         description="Each before those beneath it, the most judged first."
     )

@@ -23,6 +23,8 @@ def explain_pairs(
     options = options or ExplainOptions()
     if not 1 <= options.top <= limits.REASONS or not 0 <= options.quotes <= limits.QUOTES:
         raise LimitError(f"Ask for 1 to {limits.REASONS} reasons, with up to {limits.QUOTES} quotes each.")
+    if not 0 <= options.caveats <= limits.CAVEATS:
+        raise LimitError(f"Ask for 0 to {limits.CAVEATS} caveats.")
     if not 0 <= options.specificity <= limits.SPECIFICITY:
         raise LimitError(f"Ask for a specificity from 0 to {limits.SPECIFICITY}.")
     for block in batches(pairs, PAIRS_AT_ONCE):
@@ -45,9 +47,11 @@ def compare(
     return comparison_of(explainer_of(workspace, [(user, item) for item in items], options), top, quotes)
 
 
-def highlights(workspace: Workspace, user: str | None, item: str) -> Highlights:
+def highlights(workspace: Workspace, user: str | None, item: str, caveats: int) -> Highlights:
     pairs = [(each, item) for each in dict.fromkeys([None, user])]
-    return highlights_of(explainer_of(workspace, pairs, ExplainOptions(top=POINTS, quotes=2, links=False)))
+    return highlights_of(
+        explainer_of(workspace, pairs, ExplainOptions(top=POINTS, quotes=2, caveats=caveats, links=False))
+    )
 
 
 def explainer_of(workspace: Workspace, asked: Sequence[Pair], options: ExplainOptions) -> Explainer:

@@ -6,9 +6,11 @@ from urllib.parse import urlencode
 
 import numpy as np
 
+from basics.errors import InputError, NotFoundError
 from evidence.cache import Shop
 from evidence.questions.requests import ReviewRequest
 from evidence.questions.shapes import ListedReview, Mark, ReviewList
+from evidence.shapes import Phrase
 from graph.queries.answers.questions import items_reviewed_by, keys_with_text, read_whole_reviews
 from graph.queries.item_spellings import spellings
 from graph.queries.versions import find_versions
@@ -20,9 +22,13 @@ from workflows.workspace.workspace import Workspace
 def list_reviews(workspace: Workspace, request: ReviewRequest) -> ReviewList:
     shop, wanted = _narrowed(workspace, request)
     table, concept = shop.table, concept_named(shop.tree, request.concept)
+    phrase = None
+    if request.phrase:
+        concept, phrase, saying = _key_point(shop, request)
+        wanted &= saying
     sides, key_of = table.sides_on(concept), table.reviews["key"]
     if request.concept:
-        wanted &= table.mentioning(concept)
+        wanted &= table.mentioning(concept_named(shop.tree, request.concept))
     if request.polarity is not None:
         wanted &= sides == request.polarity
     total = int(wanted.sum())
@@ -39,7 +45,8 @@ def list_reviews(workspace: Workspace, request: ReviewRequest) -> ReviewList:
         next=f"/v1/reviews?{urlencode(asked | {'after': f'{table.time[page[-1]]}.{keys[-1]}'})}"
         if len(rows) > len(page)
         else None,
-        concept=table.tree.ids[concept] if request.concept else None,
+        concept=table.tree.ids[concept] if request.concept or phrase else None,
+        phrase=phrase,
         reviews=[
             _listed(shop, row, read[key], concept, int(sides[row]), request.text)
             for row, key in zip(page.tolist(), keys, strict=True)
@@ -78,6 +85,20 @@ def _narrowed(workspace: Workspace, request: ReviewRequest) -> tuple[Shop, np.nd
     if request.max_stars is not None:
         wanted &= table.rating <= request.max_stars
     return shop, wanted
+
+
+def _key_point(shop: Shop, request: ReviewRequest) -> tuple[int, Phrase, np.ndarray]:
+    """Its concept, itself, and the rows of its reviews."""
+    if not request.item or not shop.items:
+        raise InputError("A key point is one item's. Give `item` with `phrase`, and no other category.")
+    (evidence,) = shop.evidence([0])
+    if not (point := evidence.points.with_id(request.phrase or "")):
+        raise NotFoundError(
+            f"{shop.items[0].name} has no key point {request.phrase!a:.40}. "
+            "They change with its reviews, so take the id from a new answer."
+        )
+    keys = evidence.table.reviews["key"][evidence.points.reviews(point)]
+    return point.concept, evidence.points.phrase(point), np.isin(shop.table.reviews["key"], keys)
 
 
 def _listed(

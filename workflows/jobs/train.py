@@ -13,6 +13,7 @@ from basics.errors import NotReadyError
 from basics.progress import Progress, silent
 from concepts.tree import ConceptTree
 from explain.active_model import ActiveModel, pack_model
+from explain.rivalry import Rivalry
 from explain.scorer import Scorer
 from graph.queries.dataset import read_dataset
 from graph.training_data import TrainingData, concept_vectors
@@ -128,6 +129,7 @@ def _packed(
         "scores": fitted.scores if data.rated else fitted.scores | {"rmse": None, "rmse_biases": None},
     }
     sections = {"scorer": (fitted.header, fitted.arrays), "ranking": ranking}
+    sections["rivalry"] = Rivalry.fit(corpus, data.catalogue, tree).section()
     return pack_model(facts, tree, data.users, data.items, sections)
 
 

@@ -35,17 +35,27 @@ export function balance({ praised, criticised }, filter, most = praised + critic
 export const verdictOf = ({ verdict }) => VERDICTS[verdict];
 export const verdictTag = (found) => (verdictOf(found) ? html`<span class="tag">${verdictOf(found)}</span>` : nothing);
 
-function phrases(found) {
-  if (!found.phrases.length) return nothing;
-  return html`<p class="phrases">${found.phrases.map(({ text, about }) => html`<span class="tag">${text}${about ? ` (${about})` : ""}</span>`)}</p>`;
+// A key point's concept stands before it, unless its own words begin that name.
+export const pointLabel = ({ text, about }) => (!about || text.toLowerCase().includes(about.slice(0, 4).toLowerCase()) ? text : `${about}: ${text}`);
+
+export function keyPoints(phrases, item) {
+  const point = (each) => html`<span class="tag">${pointLabel(each)} ${reviewsLink({ item, phrase: each.id }, each.reviews)}</span>`;
+  return phrases.length ? html`<p class="phrases">${phrases.map(point)}</p>` : nothing;
+}
+
+function beside({ apart }) {
+  if (!apart) return nothing;
+  const rivals = `${count(apart.rivals_praised)} of their ${count(apart.rivals_reviews)} reviews`;
+  return html`<p class="sentence">${apart.text} <span class="quiet">(${rivals})</span>.</p>`;
 }
 
 export function finding(found, side, { user, item }, extra = nothing) {
   const theirs = found.raised ? reviewsLink({ user, concept: found.id }, found.raised, "This user's reviews") : nothing;
   return html`<article class="finding ${side}">
     <div class="row"><h3>${link("concept", found.id, found.name)} ${verdictTag(found)}</h3>${balance(found, { item, concept: found.id })}${extra}</div>
-    ${phrases(found)}
+    ${keyPoints(found.phrases, item)}
     <p class="sentence">${found.text.replace(/\.?$/, ".")}${found.supported === false ? html` <strong>Not backed by reviews.</strong>` : nothing} <span class="quiet">${theirs}</span></p>
+    ${beside(found)}
     ${found.because_text ? html`<p class="quiet sentence">${found.because_text}.</p>` : nothing}
     ${found.quotes.map((each) => quote(each, side, item))}
   </article>`;

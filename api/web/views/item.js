@@ -3,7 +3,7 @@ import { get } from "../api.js";
 import { hasThumbs, nameOf } from "../names.js";
 import { alertList } from "../parts/alerts.js";
 import { correctionList } from "../parts/corrections.js";
-import { balance, quote } from "../parts/evidence.js";
+import { balance, keyPoints, pointLabel, quote } from "../parts/evidence.js";
 import { examples } from "../parts/examples.js";
 import { ask, choice, picker } from "../parts/forms.js";
 import { csvButton, decimal, quoted, SAID, saved, table } from "../parts/table.js";
@@ -31,6 +31,7 @@ const FIX_COLUMNS = [
   decimal("Cost, at least", ({ cost_low }) => cost_low),
   decimal("Cost, at most", ({ cost_high }) => cost_high),
   ...SAID,
+  saved("Key points", ({ phrases }) => phrases.map((each) => `${pointLabel(each)} (${each.reviews})`).join(", ")),
   saved("Complaints beneath it", ({ parts }) => parts.map(({ name, criticised }) => `${name} ${criticised}`).join(", ")),
   saved("In their words", ({ quotes }) => quoted(quotes)),
 ];
@@ -40,6 +41,7 @@ function fixCard(fix, place, item) {
   const part = ({ id, name, criticised }) => html`<span>${name} ${reviewsLink({ item, concept: id, polarity: -1 }, criticised)}</span>`;
   return html`<article class="finding criticism">
     <div class="row"><h3>${place + 1}. ${link("concept", fix.id, fix.name)}</h3>${balance(fix, { item, concept: fix.id })}</div>
+    ${keyPoints(fix.phrases, item)}
     ${fix.cost === null ? nothing : html`<p>Costs <strong>${figure(fix.cost)} ${unit}</strong> <span class="quiet">(${figure(fix.cost_low)} to ${figure(fix.cost_high)})</span></p>`}
     ${fix.parts.length ? html`<p class="quiet parts">Complaints beneath it: ${fix.parts.map(part)}</p>` : nothing}
     ${fix.quotes.map((each) => quote(each, "criticism", item))}
@@ -90,6 +92,8 @@ async function load(params) {
   return html`
     <section class="card verdict">
       <div class="row"><h2>${report.name}</h2>${stars(report.mean_rating)}<span>${reviewCount({ item }, report.reviews)}</span></div>
+      ${keyPoints(report.praise_points, item)}
+      <div class="criticism">${keyPoints(report.criticism_points, item)}</div>
       <p class="lead">${summary}</p>
       <p>${report.sentence} <span class="quiet">Its peers are ${counted(report.peers, "other item")} in ${report.category ?? "the workspace"}.</span></p>
       <div class="actions">

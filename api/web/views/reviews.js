@@ -1,13 +1,14 @@
 import { change, picked } from "../address.js";
 import { get } from "../api.js";
 import { itemName, nameOf } from "../names.js";
+import { pointLabel } from "../parts/evidence.js";
 import { ask, choice, field, picker } from "../parts/forms.js";
 import { reviewCard } from "../parts/review.js";
 import { csvButton } from "../parts/table.js";
 import { count, counted, day } from "../parts/text.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
-const FILTERS = ["item", "category", "without", "user", "also_reviewed", "concept", "polarity", "since", "until", "undated", "min_stars", "max_stars", "text"];
+const FILTERS = ["item", "category", "without", "user", "also_reviewed", "concept", "phrase", "polarity", "since", "until", "undated", "min_stars", "max_stars", "text"];
 const POLARITIES = [["", "any"], ["1", "praise"], ["-1", "complaints"]];
 const COLUMNS = [
   { label: "Item", value: ({ name }) => name },
@@ -21,7 +22,7 @@ const COLUMNS = [
   })),
 ];
 
-async function heading(params, { total, concept }) {
+async function heading(params, { total, concept, phrase }) {
   const [item, without, user, also, category] = ["item", "without", "user", "also_reviewed", "category"].map((name) => params.get(name));
   const verb = { 1: "praise", "-1": "criticise" }[params.get("polarity")] ?? (params.get("concept") && "mention");
   const [fewest, most, text] = ["min_stars", "max_stars", "text"].map((name) => params.get(name));
@@ -38,6 +39,7 @@ async function heading(params, { total, concept }) {
     until && `${since ? "to" : "until"} ${until}`,
     text && `with the words “${text}”`,
     params.get("undated") && "without a date",
+    phrase && `${total === 1 ? "says" : "say"} “${pointLabel(phrase)}”`,
     verb && `${verb}${total === 1 ? "s" : ""} ${params.get("concept") ? nameOf(concept) : "on the whole"}`,
   ].filter(Boolean).join(" ");
 }

@@ -21,6 +21,7 @@ class Reading(TypedDict, total=False):
 class ExplainOptions(TypedDict, total=False):
     top: int
     quotes: int
+    caveats: int
     interests: Mapping[str, float]
     wishes: str
 
@@ -40,6 +41,7 @@ class ListOptions(TypedDict, total=False):
     wishes: str
     reasons: int
     quotes: int
+    caveats: int
 
 
 class ReviewFilters(TypedDict, total=False):
@@ -50,6 +52,7 @@ class ReviewFilters(TypedDict, total=False):
     user: str
     also_reviewed: str
     concept: str
+    phrase: str
     polarity: Literal[-1, 0, 1]
     since: date | str
     until: date | str

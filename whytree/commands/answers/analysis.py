@@ -53,6 +53,7 @@ def compare(
 @report.command("item")
 def item_report(item: str, quotes: Quotes = 1, as_json: JsonFlag = False) -> None:
     """What an item is praised and criticised for, against its category. The JSON has quotes."""
+    from evidence.prose import counted
     from workflows.answers import questions
 
     with open_workspace() as workspace:
@@ -61,6 +62,9 @@ def item_report(item: str, quotes: Quotes = 1, as_json: JsonFlag = False) -> Non
         print_json([found])
         return
     say(f"{found.name}: {found.reviews:,} reviews. {found.sentence}")
+    for label, points in ("Praise", found.praise_points), ("Complaints", found.criticism_points):
+        if points:
+            say(f"{label}: {counted(points)}")
     say(f"Its peers are the {found.peers:,} other items in {found.category or 'the workspace'}.\n")
     print_table(
         ["Concept", "Praised by", "Criticised by", "Share of praise, against its peers"],

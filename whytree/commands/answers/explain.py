@@ -8,8 +8,9 @@ from typer import Option
 
 from basics import limits
 from basics.errors import InputError
+from evidence.thresholds import CAVEATS
 from explain.utility import SPECIFICITY
-from whytree.commands.answers.product_options import Wishes
+from whytree.commands.answers.product_options import Caveats, Wishes
 from whytree.terminal import JsonFlag, note, open_workspace, print_json, say
 
 if TYPE_CHECKING:
@@ -32,6 +33,7 @@ def explain(
     pairs: Annotated[Path | None, Option(help="A file with the columns user and item.")] = None,
     top: Annotated[int, Option(min=1, max=limits.REASONS, help="The most reasons to give.")] = 3,
     quotes: Annotated[int, Option(min=0, max=limits.QUOTES, help="The most quotes for each.")] = 2,
+    caveats: Caveats = CAVEATS,
     interests: Interests = None,
     wishes: Wishes = "",
     specificity: Annotated[
@@ -67,6 +69,7 @@ def explain(
         save=save,
         wishes=wishes,
         specificity=specificity,
+        caveats=caveats,
     )
     with open_workspace() as workspace:
         if skip_unknown:
@@ -95,25 +98,23 @@ def asked_pairs(
 
 
 def show_explanation(answer: "Explanation") -> None:
+    from evidence.prose import counted
+
     say(headline(answer, " for you" if answer.personal else ""))
     say(answer.sentence)
     width = max((len(feature.name) for feature in answer.features), default=0)
     for feature in answer.features:
-        mark = "" if feature.supported else " (not backed by reviews)"
-        lines = filter(None, [_phrases(feature), f"{feature.text}{mark}", feature.because_text])
-        say(f"  {feature.name:{width}}  " + f"\n{'':{width + 4}}".join(lines))
+        text = feature.text + ("" if feature.supported else " (not backed by reviews)")
+        lines = [counted(feature.phrases), text, feature.apart and feature.apart.text, feature.because_text]
+        say(f"  {feature.name:{width}}  " + f"\n{'':{width + 4}}".join(filter(None, lines)))
         _show_quotes(feature, width + 4)
     for caveat in answer.caveats:
-        say(f"  Watch out: {caveat.text}")
-        if caveat.phrases:
-            say(f"{'':{width + 4}}{_phrases(caveat)}")
+        say(
+            "  Watch out: " + f"\n{'':{width + 4}}".join(filter(None, [counted(caveat.phrases), caveat.text]))
+        )
         _show_quotes(caveat, width + 4)
     for text in answer.notes:
         say(text)
-
-
-def _phrases(finding: "Finding") -> str:
-    return ", ".join(f"{each.text} ({each.about})" if each.about else each.text for each in finding.phrases)
 
 
 def _show_quotes(finding: "Finding", indent: int) -> None:

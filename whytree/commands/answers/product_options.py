@@ -41,6 +41,7 @@ Interests = Annotated[
 Wishes = Annotated[
     str, typer.Option(metavar="TEXT", help='Free text for interests, such as "quiet room, good breakfast".')
 ]
+Caveats = Annotated[int, typer.Option(min=0, max=limits.CAVEATS, help="The most caveats for an item.")]
 Quotes = Annotated[int, typer.Option(min=0, max=limits.QUOTES, help="Quotes for each reason.")]
 
 

@@ -32,6 +32,7 @@ def reviews(
     user: str | None = None,
     also_reviewed: Annotated[str | None, Option(metavar="ITEM", help="By this item's reviewers.")] = None,
     concept: Concept = None,
+    phrase: Annotated[str | None, Option(metavar="ID", help="One of the item's key points.")] = None,
     polarity: Annotated[int | None, Option(help="1 for praise, -1 for criticism.")] = None,
     since: Day = None,
     until: Day = None,
@@ -134,6 +135,7 @@ def fixes(
 ) -> None:
     """Say what to fix first: an item's complaints, by the stars that each costs it."""
     options = dict(locals())
+    from evidence.prose import counted
     from evidence.questions.requests import FixRequest
     from workflows.answers import questions as answers
 
@@ -152,6 +154,8 @@ def fixes(
             else f"; costs {fix.cost:.2f} stars ({fix.cost_low:.2f} to {fix.cost_high:.2f})"
         )
         say(f"\n{fix.name}: criticised {fix.criticised:,}, praised {fix.praised:,}{cost}")
+        if fix.phrases:
+            say(f"    {counted(fix.phrases)}")
         if fix.parts:
             say("    " + ", ".join(f"{part.name} {part.criticised:,}" for part in fix.parts))
         _quote(fix.quotes)

@@ -7,6 +7,7 @@ import typer
 
 from basics import limits
 from basics.errors import InputError
+from evidence.thresholds import CAVEATS
 from whytree.commands.answers import product_options as shared
 from whytree.commands.answers.product_options import checked, ids_in
 from whytree.ranking_display import print_parts
@@ -44,6 +45,7 @@ def recommend(
     wishes: shared.Wishes = "",
     reasons: Annotated[int, typer.Option(min=0, max=limits.REASONS, help="Reasons for each item.")] = 3,
     quotes: shared.Quotes = 1,
+    caveats: shared.Caveats = CAVEATS,
     brief: Annotated[bool, typer.Option("--brief", help="Give only each item's score and sentence.")] = False,
     save: Annotated[bool, typer.Option("--save", help="Write the lists into the graph too.")] = False,
     as_json: JsonFlag = False,
@@ -71,6 +73,7 @@ def recommend(
         wishes=wishes,
         reasons=reasons,
         quotes=0 if brief else quotes,
+        caveats=caveats,
     )
     with open_workspace() as workspace:
         for answer in recommendations.recommend(workspace, asked, options, save):
@@ -186,7 +189,11 @@ def _print_list(heading: str, answer: "Recommendations", brief: bool) -> None:
 
 
 def _print_finding(lead: str, finding: "Finding") -> None:
+    from evidence.prose import counted
+
     say(f"    {lead}{finding.text}")
+    if finding.phrases:
+        say(f"      {counted(finding.phrases)}")
     for quote in finding.quotes:
         say(f'      "{" ".join(quote.text.split())}"')
 

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from basics import limits
 from concepts.records import LIKED
+from evidence.thresholds import CAVEATS
 from explain.pairs import Users, items_of, users_of
 from graph.queries.answers.mentions import StoredItem
 from graph.queries.answers.records import read_current
@@ -52,6 +53,7 @@ class ProductOptions(BaseModel):
     sample: int = Field(0, ge=0, le=limits.LIST_LENGTH, description="How many ranked items to give for plots")
     reasons: int = Field(3, ge=0, le=limits.REASONS, description="For each listed item")
     quotes: int = Field(1, ge=0, le=limits.QUOTES, description="For each reason")
+    caveats: int = Field(CAVEATS, ge=0, le=limits.CAVEATS, description="For each item")
 
 
 @dataclass(frozen=True)

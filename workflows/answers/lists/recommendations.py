@@ -153,7 +153,12 @@ def _explanations(lists: ProductLists, audience: Audience, chosen: list[_Chosen]
     if not options.reasons or not pairs:
         return iter(())
     asked = ExplainOptions(
-        options.reasons, options.quotes, options.interests, links=False, wishes=options.wishes
+        options.reasons,
+        options.quotes,
+        options.interests,
+        links=False,
+        wishes=options.wishes,
+        caveats=options.caveats,
     )
     return explainer_of(lists.workspace, pairs, asked).answers()
 

@@ -1,0 +1,196 @@
+"""Key points: short statements in reviewers' words, each with all the reviews that say the same.
+
+After Bar-Haim et al., "From Arguments to Key Points" (ACL 2020). A concept's candidates are cut from its own
+mentions on one side. The one that covers most reviews and reads best is taken, and then the same for the
+reviews that are left. They are chosen among a sample, and counted among all.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from hashlib import blake2b
+
+import numpy as np
+
+from concepts.statements.network import SAME, judge
+from evidence import thresholds
+from evidence.balance import Balance
+from evidence.columns import Columns
+from evidence.screen import Screen, sounds_right
+from evidence.shapes import Phrase
+from evidence.statements import Meanings, Statement, as_shown, statements_of
+
+SAMPLE = 150  # of a concept's own mentions, and half as many from beneath it
+JUDGED_WORDINGS = 150  # those that cover most
+ALMOST_VERBATIM = 0.95  # a cosine
+MOST_POINTS, MOST_PHRASES = 4, 3  # of a concept's own; shown of a subtree
+
+
+@dataclass(eq=False, slots=True)
+class KeyPoint:
+    id: str
+    text: str
+    concept: int
+    side: int
+    is_plain: bool  # it names the thing, and says only good or bad of it
+    meanings: Meanings
+    reviews: float  # an estimate, while there are no `mentions`
+    mentions: np.ndarray | None
+
+    @property
+    def weight(self) -> float:
+        return self.reviews * (thresholds.PLAIN_POINT_WEIGHT if self.is_plain else 1)
+
+    def repeats(self, other: "KeyPoint") -> bool:
+        return self.side == other.side and (self.meanings.alone @ other.meanings.alone.T).max() >= SAME
+
+
+class KeyPoints:
+    """One item's. A concept's are worked out when they are first asked for."""
+
+    def __init__(self, columns: Columns, balance: Balance, screen: Screen) -> None:
+        self._columns, self._balance, self._screen = columns, balance, screen
+        self._tree, self._said = columns.table.tree, columns.table.mentions
+        self._own: dict[tuple[int, int], Sequence[KeyPoint]] = {}
+
+    def of(self, side: int, concept: int | None = None) -> list[KeyPoint]:
+        """The item's, or those that may stand under a concept. The weightiest first."""
+        balance, top = self._balance, self._tree.root if concept is None else concept
+        concepts = [each for each in balance.spoken_of(side) if self._tree.first[top] <= each <= top]
+        if concept is not None:
+            concepts = [each for each in concepts if each == concept or not balance.is_empty(each)]
+        found = (point for each in concepts for point in self.own(each, side))
+        found = (x for x in found if concept in (None, x.concept) or self.speaks_for(x, top))
+        return sorted(found, key=lambda point: (-point.weight, point.id))
+
+    def speaks_for(self, point: KeyPoint, parent: int) -> bool:
+        """It can have too many reviews, since those that praise one part and fault another take no side."""
+        reviews = self._balance.of(parent)[point.side < 0]
+        return thresholds.POINT_OF_A_PARENT * reviews <= point.reviews <= reviews
+
+    def own(self, concept: int, side: int) -> Sequence[KeyPoint]:
+        if (found := self._own.get((concept, side))) is None:
+            found = self._own[concept, side] = self._chosen(concept, side)
+        return found
+
+    def shown(self, side: int, concept: int | None = None, most: int = MOST_PHRASES) -> list[KeyPoint]:
+        """Each says something new. A plain one stands only first, and never for the whole item."""
+        kept: list[KeyPoint] = []
+        limit = self._balance.of(self._tree.root if concept is None else concept)[side < 0]
+        for point in self.of(side, concept):
+            if len(kept) == most or (kept and point.weight < thresholds.LESSER_POINT * kept[0].weight):
+                break
+            if (point.is_plain and (kept or concept is None)) or any(map(point.repeats, kept)):
+                continue
+            if len(self.reviews(point)) <= limit or concept is None:
+                kept.append(point)
+        return sorted(kept, key=lambda each: (not each.is_plain, -len(self.reviews(each))))
+
+    def with_id(self, id: str) -> KeyPoint | None:
+        return next((point for side in (1, -1) for point in self.of(side) if point.id == id), None)
+
+    def mentions(self, point: KeyPoint) -> np.ndarray:
+        if point.mentions is None:
+            among = self._balance.mentions(point.concept, point.side)
+            point.mentions = among[point.meanings.said_by(self._meanings(among))[0]]
+        return point.mentions
+
+    def reviews(self, point: KeyPoint) -> np.ndarray:
+        """Rows of the item's table."""
+        return np.unique(self._said["review"][self.mentions(point)])
+
+    def saying(self, mentions: np.ndarray, texts: Sequence[str]) -> np.ndarray:
+        """[texts, mentions]: whether each mention says the same of its own subject."""
+        if not len(mentions) or not texts:
+            return np.zeros((len(texts), len(mentions)), bool)
+        asked, said = Meanings.of([Statement(x, x, "", "", 0, -1) for x in texts]), self._meanings(mentions)
+        return asked.said_by(said._replace(concept=said.concept * 0))
+
+    def phrase(self, point: KeyPoint, under: int | None = None) -> Phrase:
+        about = None if point.concept == under else self._tree.names[point.concept]
+        return Phrase(id=point.id, text=point.text, about=about, reviews=len(self.reviews(point)))
+
+    def _statements(self, mentions: np.ndarray) -> list[Statement]:
+        return statements_of(self._columns, mentions, self._balance.empty_terms)
+
+    def _meanings(self, mentions: np.ndarray) -> Meanings:
+        return Meanings.of(self._statements(mentions))
+
+    def _chosen(self, concept: int, side: int) -> Sequence[KeyPoint]:
+        everything = self._balance.mentions(concept, side)
+        is_own = self._said["concept"][everything] == concept
+        own = self._sample(everything[is_own], SAMPLE)
+        sample = np.concatenate([own, self._sample(everything[~is_own], SAMPLE // 2)])
+        statements = self._statements(sample)
+        if not (written := self._wordings(own, statements)):
+            return ()
+        candidates = [statements[row].cut_to(text) for text, (_, row) in written.items()]
+        meanings, said = Meanings.of(candidates), Meanings.of(statements)
+        matches = meanings.said_by(said)
+        _, review = np.unique(self._said["review"][sample], return_inverse=True)
+        covers = matches @ np.eye(review.max() + 1, dtype=np.float32)[review] > 0
+        least = max(self._balance.least_reviews, thresholds.POINT_SHARE * len(own))
+        if not len(rows := np.flatnonzero(covers.sum(1) >= least)):
+            return ()
+
+        # Among wordings that cover alike, the one that most reviews come near to using.
+        usual = 1 + np.log(meanings.said_by(said, ALMOST_VERBATIM).sum(1).clip(1)) * thresholds.USUAL_WORDING
+        sizes = np.array([each.text.count(" ") + 1 for each in candidates])
+        scores = (
+            covers.sum(1) ** thresholds.COVERAGE_POWER * usual * np.interp(sizes, *thresholds.POINT_LENGTHS)
+        )
+        rows = rows[np.argsort(-scores[rows], kind="stable")][:JUDGED_WORDINGS]
+        fitness, is_plain = self._fitness([candidates[row] for row in rows], side)
+        fitness *= scores[rows]
+
+        found: list[KeyPoint] = []
+        while len(found) < MOST_POINTS and fitness.any():
+            row = rows[best := fitness.argmax()]
+            text, fitness[best] = candidates[row].text, 0
+            point = KeyPoint(
+                _id_of(self._tree.ids[concept], side, text),
+                text,
+                concept,
+                side,
+                bool(is_plain[best]),
+                meanings.only(row),
+                float(covers[row].sum() * is_own.sum() / len(own)),
+                sample[matches[row]] if len(sample) == len(everything) else None,
+            )
+            words, source = written[text]
+            if not any(map(point.repeats, found)) and self._screen.may_say(int(own[source]), words):
+                found.append(point)
+                fitness[(covers[rows] & ~covers[row]).sum(1) < least] = 0
+        return found
+
+    def _wordings(self, mentions: np.ndarray, statements: Sequence[Statement]) -> dict[str, tuple[str, int]]:
+        """By each as it would be shown: how, and in which row, it is written."""
+        written: dict[str, tuple[str, int]] = {}
+        confidence = self._columns.passages["confidence"][mentions]
+        for row in np.flatnonzero((confidence == 0) | (confidence >= thresholds.POINT_CONFIDENCE)).tolist():
+            for words in statements[row].wordings():
+                written.setdefault(as_shown(words), (words, row))
+        return written
+
+    def _fitness(self, candidates: list[Statement], side: int) -> tuple[np.ndarray, np.ndarray]:
+        """How well each would read as a key point, or 0; and whether it is plain."""
+        judged, concept = judge([each.text for each in candidates]), candidates[0].concept
+        is_named = np.array([each.is_named_in(each.text) for each in candidates])
+        is_plain = judged.says < thresholds.POINTED
+        is_fit = judged.whole >= thresholds.WHOLE_POINT
+        is_fit &= sounds_right(judged, side) >= thresholds.SIDE_OF_A_POINT
+        is_fit &= ~is_plain | (
+            is_named & (judged.says >= thresholds.VAGUE) & (not self._balance.is_vague(concept))
+        )
+        is_fit &= (judged.aside < thresholds.ASIDE) | self._balance.is_aside(concept)
+        return is_fit * judged.whole**2 * np.where(is_named, thresholds.NAMED_POINT_WEIGHT, 1), is_plain
+
+    def _sample(self, mentions: np.ndarray, size: int) -> np.ndarray:
+        """A review's key is a hash, so new reviews seldom change the sample, and no process differs."""
+        table, _, passages = self._columns
+        said = self._said[mentions]
+        order = said["implied"], passages["start"][mentions], table.reviews["key"][said["review"]]
+        return mentions[np.lexsort(order)[:size]]
+
+
+def _id_of(concept: str, side: int, text: str) -> str:
+    return blake2b(f"{concept}\n{side}\n{text}".encode(errors="replace"), digest_size=6).hexdigest()

@@ -1,0 +1,78 @@
+"""Whether some words of a review may be shown. Every quote and key point passes here."""
+
+import re
+from functools import lru_cache
+
+import numpy as np
+
+from concepts.reading.publishable import is_publishable
+from concepts.statements.network import Judgement, judge
+from evidence import thresholds
+from evidence.columns import Columns
+
+CONTEXT = 80  # characters beside a quote, in which a link or a name that it cuts through may begin
+# An export that drops line breaks glues words together: "very comfortableOur room".
+_GLUED = re.compile(r"[a-z]{4}[A-Z]|[A-Z]{4}[a-z]{3}|[a-z]{2}[.!?:][A-Za-z]{2}")
+_INITIALS = re.compile(r"\b(?:[^\W\d]\.){1,4}[^\W\d]\b")
+
+
+class Screen:
+    """`blocked` are the shop's own words that nothing shown may hold."""
+
+    def __init__(self, columns: Columns, blocked: tuple[str, ...]) -> None:
+        self._columns, self._blocked = columns, blocked
+        confidence, strength = columns.passages["confidence"], columns.passages["strength"]
+        polarity = columns.table.polarity
+        least = np.where(
+            polarity > 0, thresholds.PRAISE_QUOTE_CONFIDENCE, thresholds.COMPLAINT_QUOTE_CONFIDENCE
+        )
+        is_sound = (confidence >= least) & (strength > thresholds.WHOLE_QUOTE_STRENGTH)
+        self.quotable = (polarity != 0) & np.where(confidence > 0, is_sound, strength > 0)
+        """For each mention: whether the reader cut a quote for it, and was sure."""
+        self._judged = np.full((len(polarity), len(Judgement._fields)), -1, np.float32)
+
+    def judged(self, mentions: np.ndarray) -> Judgement:
+        """Of their quotes."""
+        if len(new := mentions[self._judged[mentions, -1] < 0]):
+            quotes = [text[start:end] for text, start, end in map(self._quote, new.tolist())]
+            self._judged[new] = np.column_stack(judge(quotes))
+        return Judgement(*self._judged[mentions].T)
+
+    def stand_alone(self, mentions: np.ndarray) -> np.ndarray:
+        """Whether each quote is a whole statement that does not sound like the other side."""
+        judged = self.judged(mentions)
+        fits = sounds_right(judged, self._columns.table.mentions["polarity"][mentions])
+        return (judged.whole >= thresholds.WHOLE_QUOTE) & (fits >= thresholds.SIDE_OF_A_QUOTE)
+
+    def may_quote(self, mention: int) -> bool:
+        return self._may_show(*self._quote(mention))
+
+    def may_say(self, mention: int, words: str) -> bool:
+        """They are judged where they stand in the mention's review, if they do."""
+        text, start, _ = self._quote(mention)
+        if (start := text.find(words, start)) < 0 and (start := text.find(words)) < 0:
+            text, start = words, 0
+        return self._may_show(text, start, start + len(words))
+
+    def _quote(self, mention: int) -> tuple[str, int, int]:
+        table, texts, passages = self._columns
+        return texts["text"][table.mentions["review"][mention]], *passages[mention].item()[2:4]
+
+    def _may_show(self, text: str, start: int, end: int) -> bool:
+        shown, first = text[start:end], max(start - CONTEXT, 0)
+        if not shown or _GLUED.search(shown) or (self._blocked and _pattern_of(self._blocked).search(shown)):
+            return False
+        text, start, end = text[first : end + CONTEXT], start - first, end - first
+        is_cut = any(x.start() < edge < x.end() for x in _INITIALS.finditer(text) for edge in (start, end))
+        return not is_cut and is_publishable(text, start, end)
+
+
+def sounds_right(judged: Judgement, polarity: np.ndarray | int) -> np.ndarray:
+    """The chance that each text, seen alone, is on this side."""
+    return np.where(polarity > 0, judged.praises, 1 - judged.praises)
+
+
+@lru_cache(maxsize=1)
+def _pattern_of(words: tuple[str, ...]) -> re.Pattern[str]:
+    """Each word whole, and in any case."""
+    return re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, words))})(?!\w)", re.IGNORECASE)
