@@ -17,7 +17,7 @@ from concepts.reading.corpus import read_all
 from concepts.reading.markup import readable
 from concepts.reading.networks.heads import IMPLIED_TERMS
 from concepts.reading.notices import Notices
-from concepts.reading.people import names_a_person
+from concepts.reading.people import names_a_person, regulars
 from concepts.reading.reader import ReaderName, Reading, reader_named
 from concepts.reading.terms.cues import cued_terms, terms_by_trade
 from concepts.reading.terms.function_words import FUNCTION_WORDS
@@ -100,6 +100,8 @@ class Miner:
             PAPER_CANDIDATES if features == "paper" else MOST_TERMS,
         )
         vocabulary = Vocabulary.learn(phrases, named["capitalised"].tolist(), known_terms, most, own_atlas)
+        spans = named[["review", "start", "end"]].to_numpy().tolist()
+        vocabulary = replace(vocabulary, people=regulars((texts[n], start, end) for n, start, end in spans))
         if features == "paper":
             found = cls(reader, vocabulary).mentions_in(texts, reading).mentions
             terms = following_the_rating(found["review"].to_numpy(), found["term"].to_numpy(), ratings)
@@ -138,7 +140,10 @@ class Miner:
             if (
                 could_be_a_name
                 and rows[row][0] not in self.vocabulary.known
-                and names_a_person(texts[review], start, end)
+                and (
+                    phrases[row].lower() in self.vocabulary.people
+                    or names_a_person(texts[review], start, end)
+                )
             ):
                 rows[row] = trades.person, trades.person, 0, end - start
         found = pd.DataFrame(rows, spans.index, ["term", "form", "start", "end"])
@@ -199,7 +204,7 @@ class Miner:
 
     def to_json(self) -> str:
         vocabulary = self.vocabulary
-        sets = {name: sorted(getattr(vocabulary, name)) for name in ("terms", "known", "names")}
+        sets = {name: sorted(getattr(vocabulary, name)) for name in ("terms", "known", "names", "people")}
         sets["notices"] = sorted(self.notices)
         trades = {"trade_ids": vocabulary.trade_ids, "own_atlas": vocabulary.own_atlas}
         return json.dumps(
@@ -209,11 +214,11 @@ class Miner:
     @classmethod
     def from_json(cls, text: str) -> Self:
         stored = json.loads(text)
-        terms, known, names, notices = (
-            frozenset(stored[name]) for name in ("terms", "known", "names", "notices")
+        terms, known, names, people, notices = (
+            frozenset(stored[name]) for name in ("terms", "known", "names", "people", "notices")
         )
         vocabulary = Vocabulary(
-            terms, known, stored["is_open"], names, tuple(stored["trade_ids"]), stored["own_atlas"]
+            terms, known, stored["is_open"], names, tuple(stored["trade_ids"]), stored["own_atlas"], people
         )
         return cls(stored["reader"], vocabulary, notices)
 

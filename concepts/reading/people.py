@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from typing import Literal
 
@@ -58,6 +59,8 @@ _MID_SENTENCE = re.compile(r"\b[a-z]+,? \(?\Z")
 _SURNAME_AND_DEED = re.compile(r" ([A-Z][a-z]+) (?:\w+ly )?(?:\w{3,}ed|made|gave|took|brought|came|said)\b")
 _WORD = re.compile(r"[^\W\d_]{2,}+(?!['’]t\b|\d)")
 _REACH = 25
+# Of a word's uses in a corpus, those with a capital and those that are plainly of a person.
+_CAPITAL_SHARE, _PERSON_SHARE, _LEAST_USES = 0.9, 0.15, 2
 
 
 def people_in(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
@@ -72,6 +75,22 @@ def people_in(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
 
 def names_a_person(text: str, start: int, end: int) -> bool:
     return any(people_in(text, start, end))
+
+
+def regulars(spans: Iterable[tuple[str, int, int]]) -> frozenset[str]:
+    """The words that so often name a person that they always do: "Zola thought of everything"."""
+    uses, capitals, people = Counter[str](), Counter[str](), Counter[str]()
+    for text, start, end in spans:
+        uses[word := text[start:end].lower()] += 1
+        if text[start].isupper() and word.isalpha():
+            capitals[word] += 1
+            people[word] += names_a_person(text, start, end)
+    return frozenset(
+        word
+        for word, count in people.items()
+        if count >= max(_LEAST_USES, _PERSON_SHARE * uses[word])
+        and capitals[word] >= _CAPITAL_SHARE * uses[word]
+    )
 
 
 def is_given_name(word: str) -> bool:

@@ -13,7 +13,7 @@ def apply(stored: Stored) -> None:
     database = stored.database
     database.write("MATCH (:Concept)-[link:IS_A WHERE link.relation IS NULL]->() SET link.relation = 'kind'")
     if (text := read_state(database, "miner")) and "trade_ids" not in (miner := json.loads(text)):
-        miner = {"notices": [], "trade_ids": [], "own_atlas": ""} | miner
+        miner = {"notices": [], "people": [], "trade_ids": [], "own_atlas": ""} | miner
         write_state(database, "miner", json.dumps(miner, sort_keys=True))
     if (text := read_state(database, "tree")) and "doubts" not in (tree := json.loads(text)):
         built = ConceptTree.from_json(tree["built"])

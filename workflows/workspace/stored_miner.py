@@ -76,9 +76,8 @@ def forget_words(database: Database, gone: set[str], live: set[str], text: str) 
     """Take out the terms that are `gone`, and what only the deleted `text` held."""
     if stored := read_state(database, "miner"):
         miner = Miner.from_json(stored)
-        terms, names = miner.vocabulary.terms, miner.vocabulary.names
-        own = (gone | unwritten(database, (word for word in (terms | names) - live if word in text))) - set(
-            IMPLIED_TERMS
-        )
-        vocabulary = replace(miner.vocabulary, terms=terms - own, names=names - own)
+        terms, names, people = miner.vocabulary.terms, miner.vocabulary.names, miner.vocabulary.people
+        held = (word for word in (terms | names | people) - live if word in text)
+        own = (gone | unwritten(database, held)) - set(IMPLIED_TERMS)
+        vocabulary = replace(miner.vocabulary, terms=terms - own, names=names - own, people=people - own)
         write_state(database, "miner", replace(miner, vocabulary=vocabulary).to_json())

@@ -35,6 +35,7 @@ class Vocabulary:
     names: frozenset[str] = frozenset()  # of people, brands and places, which never count
     trade_ids: tuple[str, ...] = ()
     own_atlas: str = ""  # the text of the shop's own file
+    people: frozenset[str] = frozenset()  # names that count for the trade's host or staff
 
     @cached_property
     def trades(self) -> Trades:

@@ -4,6 +4,7 @@ import pytest
 
 from concepts.reading.corpus import read_all
 from concepts.reading.miner import Miner, mine_corpus
+from concepts.reading.people import regulars
 from concepts.reading.reader import reader_named
 from concepts.reading.terms.phrases import possible_terms
 from concepts.reading.terms.spelling import canonical, is_plural
@@ -131,6 +132,23 @@ def test_a_story_is_a_feature_of_a_book_and_a_proper_noun_is_no_plural():
         "chromeos",
         "quuxos",
     ]
+
+
+def test_a_name_that_is_often_plainly_a_persons_always_is():
+    texts = [
+        "Zuzka was very helpful.",
+        "Our host Zuzka is lovely.",
+        "Zuzka is the best.",
+        "Breakfast was kind.",
+    ]
+    spans = [
+        (text, start, start + len(word))
+        for text in texts
+        for word in ("Zuzka", "Breakfast")
+        if (start := text.find(word)) >= 0
+    ]
+    assert regulars(spans) == {"zuzka"}
+    assert regulars([*spans, *[("We ate zuzka.", 7, 12)] * 2]) == set()
 
 
 def test_a_brand_before_a_thing_is_left_off():
