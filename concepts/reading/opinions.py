@@ -11,6 +11,7 @@ from concepts.reading.passages import Passages
 # Spans are taken generously here. The calibration then decides which of them count.
 _LEAST_SPAN_CHANCE = 0.25
 _LEAST_GAP_CHANCE = 0.05
+_LEAST_SENTENCE_ODDS = -1
 _LEAST_IMPLIED_CHANCE = 0.5
 _MOST_CHANCE_OF_NONE = 0.25
 _LINKS = frozenset([",", ";", "-", "&", "and", "but", "or"])
@@ -163,7 +164,7 @@ def _with_unmarked(
     passages: Passages, outputs: np.ndarray, marked: _Spans, sentence_odds: np.ndarray
 ) -> _Spans:
     """A sentence may take a side that none of its spans does. Its likeliest word then stands for that."""
-    lacking = sentence_odds > -1
+    lacking = sentence_odds > _LEAST_SENTENCE_ODDS
     sided = marked.polarity != 0
     lacking[passages.sentence[marked.first[sided]], (marked.polarity[sided] > 0).astype(int)] = False
     sentence, side = np.nonzero(lacking)

@@ -25,6 +25,7 @@ _APOSTROPHE = r"(?:['’‘`´ʼ′]|&(?:\#0?39|\#x27|\#8217|apos|rsquo);)"
 _WORD = re.compile(
     rf"""(
       https?://[^\s<]{{0,300}}
+    | [a-zA-Z](?:\.[a-zA-Z]){{1,3}}+(?![\w'’])\.?
     | [^\W_]{{1,40}}+
         (?:(?=[.,:'’‘`´′&\u0300-\u036f])(?:
             (?:(?<=\d)[.,:](?=\d)|{_APOSTROPHE})[^\W_]{{1,40}}+
@@ -36,7 +37,7 @@ _WORD = re.compile(
 )
 _ODD_APOSTROPHES = str.maketrans(dict.fromkeys("’‘`´ʼ′", "'") | dict.fromkeys("“”", '"'))
 _LINE_BREAK = re.compile(r"[\n\r•]|</?(?:br|p|li|div|h\d)\b", re.IGNORECASE)
-_ABBREVIATIONS = frozenset(["mr", "mrs", "ms", "dr", "st", "vs", "approx", "mt", "e", "g"])
+_ABBREVIATIONS = frozenset(["mr", "mrs", "ms", "dr", "st", "vs", "approx", "mt"])
 _TRANSLATION = re.compile(r"\((?:translated by \w+|original)\)", re.IGNORECASE)
 
 
@@ -80,6 +81,11 @@ class Passages:
         abbreviated = np.roll(is_abbreviation[word], 1) & self.among({"."})
         self.is_stop = is_break[word] | (is_stop[word] & ~abbreviated)
         opens = np.roll(self.is_stop, 1) | (np.diff(self.text, prepend=-1) > 0)
+        # "O.K." is one word, whose stop may also be its sentence's.
+        may_close = self.where(
+            lambda word: word[0].isalpha() and word[-1] == "." and word not in ("e.g.", "i.e.")
+        )
+        opens |= np.roll(may_close, 1) & self.is_capitalised
         size = sizes[word]
         self.piece_starts = np.append(0, size.cumsum())
         opens |= _cuts_of_long_sentences(opens, self.piece_starts[:-1])

@@ -101,7 +101,7 @@ def is_given_name(word: str) -> bool:
 @lru_cache(maxsize=2**16)
 def _needs(word: str) -> _Needs | None:
     names, things = _lists()
-    plain, has_capital = _plain(word), word[0].isupper()
+    plain, has_capital = _plain(word), word[:1].isupper()
     if plain in FUNCTION_WORDS and plain not in _ALSO_WORDS:
         return None
     if plain in _ALSO_WORDS:

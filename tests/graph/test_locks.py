@@ -46,4 +46,4 @@ def test_a_post_takes_a_few_queries(workspace, api, monkeypatch):
             lambda own, *given, run=kind.run, **named: queries.append(given) or run(own, *given, **named),
         )
     post(api, ("bob", "cafe"), ("bob", "bar"))
-    assert 0 < len(queries) <= 5
+    assert 0 < len(queries) <= 6

@@ -1,6 +1,6 @@
 """Train both readers, and write their weights. A run that is stopped goes on from its work folder.
 
-python -m concepts.reading.training DATA WORK [--out FOLDER]
+python -m concepts.reading.training DATA WORK [--out FOLDER] [--balance FOLDER]
 
 DATA holds the labelled sets as *.jsonl.gz. concepts/reading/weights/MODEL_CARD.md describes them.
 """
@@ -13,10 +13,10 @@ from pathlib import Path
 
 import numpy as np
 
-from concepts.reading.networks.weights import FOLDER, write_weights
+from concepts.reading.networks.weights import FOLDER, read_weights, write_weights
 from concepts.reading.reader import Reader, ReaderName
 from concepts.reading.training.calibration import UNCALIBRATED, calibrate
-from concepts.reading.training.careful import train_careful
+from concepts.reading.training.careful import balance_careful, train_careful
 from concepts.reading.training.labels import Labelled, pros_and_cons, read_examples, read_public
 from concepts.reading.training.quick import train_quick
 
@@ -42,6 +42,7 @@ def main() -> None:
     parser.add_argument("work", type=Path)
     parser.add_argument("--out", type=Path, default=FOLDER)
     parser.add_argument("--held-out", default="beauty", help="the set that calibrates, and is not trained on")
+    parser.add_argument("--balance", type=Path, help="go on from the weights here, with the last stage alone")
     arguments = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     public = {
@@ -53,10 +54,11 @@ def main() -> None:
     for folder in arguments.work, arguments.out:
         folder.mkdir(parents=True, exist_ok=True)
 
-    trained = train_careful(public, arguments.work).state_dict()
-    careful = ship(
-        "careful", {name: values.numpy() for name, values in trained.items()}, held_out, arguments.out
-    )
+    if arguments.balance:
+        trained = read_weights(arguments.balance / "careful.safetensors")[0]
+    else:
+        trained = train_careful(public, arguments.work)
+    careful = ship("careful", balance_careful(trained, public, arguments.work), held_out, arguments.out)
     reviews = [review for each in public.values() for review in each] + read_examples(
         "short", "long", "drills", "drills"
     )

@@ -14,9 +14,8 @@ from concepts.reading.training.labels import Labelled
 from concepts.reading.training.targets import words_in
 
 UNCALIBRATED = Calibration([0.0] * (len(CLUES) + 1), [0.0] * (len(CLUES) + 1), [0.0] * 2, 0.0)
-# A false complaint costs a shop more than a missed one, so precision counts for more than recall there.
-# The quick reader would miss most complaints at that price, and so weighs both alike.
-_RECALL_WEIGHT = {("careful", -1): 0.5}
+# A verdict must be more likely right than wrong. The quick reader would miss most complaints at that price.
+_LEAST_CONFIDENCE = {"careful": 0.5, "quick": 0.3}
 _THRESHOLDS = np.arange(0.3, 0.8, 0.05).round(2).tolist()
 
 
@@ -38,15 +37,14 @@ def calibrate(reader: Reader, held_out: Sequence[Labelled]) -> tuple[Calibration
     def sentence_score(side: int, least: float) -> float:
         said = rows[(rows["polarity"] == side) & (rows["confidence"] >= least)]
         said = said.drop_duplicates("sentence")
-        return _f_score(
-            said["sentence_is_so"].sum(), len(said), gold[side], _RECALL_WEIGHT.get((reader.name, side), 1)
-        )
+        return _f_score(said["sentence_is_so"].sum(), len(said), gold[side])
 
     def feature_score(least: float) -> float:
         said = decided(found, best._replace(least_feature=least)).query("named and polarity != 0")
-        return _f_score(said["feature_is_so"].sum(), len(said), gold[0], 1)
+        return _f_score(said["feature_is_so"].sum(), len(said), gold[0])
 
-    chosen = {side: max(_THRESHOLDS, key=partial(sentence_score, side)) for side in (-1, 1)}
+    allowed = [each for each in _THRESHOLDS if each >= _LEAST_CONFIDENCE[reader.name]]
+    chosen = {side: max(allowed, key=partial(sentence_score, side)) for side in (-1, 1)}
     best = best._replace(least=list(chosen.values()))
     best = best._replace(least_feature=max(_THRESHOLDS, key=feature_score))
     scores = {"complaints": sentence_score(-1, chosen[-1]), "praise": sentence_score(1, chosen[1])}
@@ -75,5 +73,5 @@ def _judged(
     return found, {0: len(named)} | {side: sum(each == side for _, each in sentences) for side in (-1, 1)}
 
 
-def _f_score(right: int, said: int, gold: int, recall_weight: float) -> float:
-    return round(float((1 + recall_weight**2) * right / (recall_weight**2 * gold + said)), 4)
+def _f_score(right: int, said: int, gold: int) -> float:
+    return round(float(2 * right / (gold + said)), 4)

@@ -12,6 +12,7 @@ from concepts.reading.networks.heads import OUTPUTS
 from concepts.reading.passages import MOST_PIECES
 
 _DROPOUT = 0.1
+_MASK_PIECE = 103  # BERT's [MASK], the last of its special pieces
 _HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))  # it halves the time
 
 
@@ -35,8 +36,10 @@ class Layer(nn.Module):
 class CarefulNetwork(nn.Module):
     """Pieces [windows, pieces], padded with 0, to outputs [windows, pieces, OUTPUTS]."""
 
-    def __init__(self, base: Mapping[str, np.ndarray]) -> None:
+    def __init__(self, base: Mapping[str, np.ndarray], hidden_share: float = 0) -> None:
+        """In training it hides `hidden_share` of the pieces, so that no one word can name a review."""
         super().__init__()
+        self.hidden_share = hidden_share
         self.words = torch.tensor(base["words"])
         self.positions = nn.Parameter(torch.empty(MOST_PIECES, WIDTH))
         self.norm = nn.LayerNorm(WIDTH, 1e-12)
@@ -46,6 +49,9 @@ class CarefulNetwork(nn.Module):
         self.load_state_dict({name: torch.tensor(values) for name, values in base.items()}, strict=False)
 
     def forward(self, pieces: torch.Tensor) -> torch.Tensor:
+        if self.training and self.hidden_share:
+            is_hidden = (torch.rand(pieces.shape) < self.hidden_share) & (pieces > _MASK_PIECE)
+            pieces = pieces.masked_fill(is_hidden, _MASK_PIECE)
         hidden = self.drop(self.norm(self.words[pieces] + self.positions[: pieces.shape[1]]))
         with torch.autocast("cpu", torch.bfloat16, enabled=_HAS_BFLOAT16):
             for layer in self.layers:

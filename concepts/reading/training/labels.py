@@ -4,6 +4,7 @@ import gzip
 import json
 import random
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +18,13 @@ Span = tuple[int, int]
 _MARK = re.compile(r"\[(\d+) ([^][{}]+)\]|\{([\d,]*)([-+=])(?::(\w+))? ([^][{}]+)\}")
 _SIGNS = {"-": -1, "=": 0, "+": 1}
 _IMPLIED_NUMBERS = {term.split()[0]: number for number, term in enumerate(IMPLIED_TERMS) if term}
+_LONGEST_CLAUSE = 90
+# What stands before the first clause, and between the two.
+_ADDITIONS = [("", " and "), ("", ", "), ("", ". ")]
+_TURNS = [
+    *(("", link) for link in (" but ", ", but ", " but ", ", however ", " although ", ", ", " and ", ". ")),
+    *((opening, ", ") for opening in ("Although ", "While ")),
+]
 
 
 class Opinion(NamedTuple):
@@ -70,6 +78,40 @@ def parse_example(line: str) -> Labelled:
     opinions = [Opinion(named.get(target), words, sign, implies) for target, words, sign, implies in said]
     unjudged = sorted(named.keys() - {target for target, *_ in said})
     return Labelled(text + line[copied:], opinions + [Opinion(named[each], None, 0) for each in unjudged])
+
+
+def contrasts(reviews: Sequence[Labelled], count: int, chance: random.Random) -> Iterator[Labelled]:
+    """A sentence of praise joined to a complaint from another review, so that each keeps its own side."""
+    by_side = defaultdict(list)
+    for sentence in (each for review in reviews if review.marks_opinion_words for each in _sentences(review)):
+        by_side[frozenset(opinion.polarity for opinion in sentence.opinions)].append(sentence)
+    for _ in range(count):
+        first, second = (chance.choice(by_side[frozenset([side])]) for side in chance.sample([1, 1, -1], 2))
+        turns = first.opinions[0].polarity != second.opinions[0].polarity
+        opening, link = chance.choice(_TURNS if turns else _ADDITIONS)
+        head = opening + first.text + link
+        opinions = _moved(first.opinions, len(opening)) + _moved(second.opinions, len(head))
+        yield Labelled(head + second.text + chance.choice([".", ".", "!", ""]), opinions)
+
+
+def _sentences(review: Labelled) -> Iterator[Labelled]:
+    """The short ones that hold their opinions whole, without their stops."""
+    for found in re.finditer(r"\w[^.!?]*", review.text):
+        start, end = found.span()
+        inside = [
+            [start <= span[0] and span[1] <= end for span in (each.feature, each.words) if span]
+            for each in review.opinions
+        ]
+        own = [each for each, parts in zip(review.opinions, inside, strict=True) if any(parts)]
+        if own and end - start <= _LONGEST_CLAUSE and all(all(parts) for parts in inside if any(parts)):
+            yield Labelled(found[0], _moved(own, -start))
+
+
+def _moved(opinions: list[Opinion], by: int) -> list[Opinion]:
+    def moved(span: Span | None) -> Span | None:
+        return span and (span[0] + by, span[1] + by)
+
+    return [each._replace(feature=moved(each.feature), words=moved(each.words)) for each in opinions]
 
 
 def pros_and_cons(reviews: Sequence[Labelled], count: int, chance: random.Random) -> Iterator[Labelled]:

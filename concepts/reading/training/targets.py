@@ -123,12 +123,14 @@ def pointer_scores(words: torch.Tensor, batch: Window) -> torch.Tensor:
     return scores.masked_fill(batch["sentence_number"][:, None, :] < 0, -1e4)
 
 
-def label_loss(words: torch.Tensor, batch: Window, **weights: float) -> torch.Tensor:
-    """`weights` replace the usual ones of some heads."""
-    return torch.stack(list(_losses(words, batch, _CLASS_WEIGHTS | weights))).sum()
+def label_loss(words: torch.Tensor, batch: Window, complaint: float = 1, **weights: float) -> torch.Tensor:
+    """`complaint` is what a missed one costs, beside a false one. `weights` replace those of some heads."""
+    return torch.stack(list(_losses(words, batch, complaint, _CLASS_WEIGHTS | weights))).sum()
 
 
-def _losses(words: torch.Tensor, batch: Window, weights: dict[str, float]) -> Iterator[torch.Tensor]:
+def _losses(
+    words: torch.Tensor, batch: Window, complaint: float, weights: dict[str, float]
+) -> Iterator[torch.Tensor]:
     def classes(scores: torch.Tensor, wanted: torch.Tensor) -> torch.Tensor:
         total = functional.cross_entropy(scores.flatten(0, 1), wanted.flatten(), reduction="sum")
         # The few known targets of an odd batch must not weigh as much as the many of a usual one.
@@ -140,4 +142,5 @@ def _losses(words: torch.Tensor, batch: Window, weights: dict[str, float]) -> It
     said, wanted = (
         sentence_means(each, batch) for each in (words[..., HEADS["sentence"]], batch["sentence"])
     )
-    yield _SENTENCE_WEIGHT * functional.binary_cross_entropy_with_logits(said, wanted)
+    by_side = torch.tensor([complaint, 1])
+    yield _SENTENCE_WEIGHT * functional.binary_cross_entropy_with_logits(said, wanted, pos_weight=by_side)
