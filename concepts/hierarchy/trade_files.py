@@ -34,6 +34,7 @@ class Entry:
 class Trade:
     id: str
     title: str = ""
+    family: str = ""
     person: str = ""  # the concept that praise of a named person counts for
     items: dict[str, str] = field(default_factory=dict)  # by key
     empty: dict[str, str] = field(default_factory=dict)
@@ -42,9 +43,8 @@ class Trade:
 
     def only(self, entries: set[Entry]) -> "Trade":
         words = {key: entry for key, entry in self.entry_of.items() if entry in entries}
-        return Trade(
-            self.id, self.title, entries=[each for each in self.entries if each in entries], entry_of=words
-        )
+        kept = [each for each in self.entries if each in entries]
+        return Trade(self.id, self.title, self.family, entries=kept, entry_of=words)
 
 
 def read_trade(id: str, text: str, source: str = "") -> Trade:
@@ -57,7 +57,7 @@ def read_trade(id: str, text: str, source: str = "") -> Trade:
             kind, words = header[1], _split(header[2], ",")
             if kind in ("items", "empty"):
                 getattr(trade, kind).update({word_key(word): word for word in words})
-            elif kind != "family":
+            else:
                 setattr(trade, "title" if kind == "trade" else kind, header[2].strip())
             words = words if kind in ("items", "empty") else ()
         else:

@@ -3,11 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 from concepts.hierarchy.trade_files import Entry, Trade, read_trade
 from concepts.reading.terms.spelling import canonical, word_key
+from concepts.tree import ConceptTree
 
 FOLDER = Path(__file__).with_name("atlas")
 GENERAL, OWN = "general", "own"
@@ -164,6 +165,13 @@ class Trades:
             next(filter(None, (trade.person for trade in self.leading)), "" if self.leading else "staff")
         )
 
+    @cached_property
+    def compounds(self) -> frozenset[str]:
+        """Their terms of several words, in lower case, with spaces between and without a final s."""
+        words = (word for trade in self.all for entry in trade.entries for word in entry.words)
+        spaced = (word.lower().replace("-", " ").removesuffix("s") for word in words)
+        return frozenset(word for word in spaced if " " in word)
+
     def entry(self, term: str) -> Entry | None:
         key = word_key(term)
         for trade in self.all:
@@ -183,6 +191,11 @@ class Trades:
 @cache
 def atlas() -> Atlas:
     return Atlas(read_trade(path.stem, path.read_text("utf-8")) for path in sorted(FOLDER.glob("*.txt")))
+
+
+@lru_cache(maxsize=2)
+def trades_of(tree: ConceptTree) -> Trades:
+    return atlas().choose(dict.fromkeys(tree.concept_of_term, 1))
 
 
 @lru_cache(maxsize=2)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -39,6 +39,7 @@ _ALSO_IMPLIED = [
     "location",
     "service",
 ]
+_OF_A_PERSON = ("", "service", "wait")
 _COLUMNS = [
     "review",
     "term",
@@ -55,6 +56,8 @@ _QUOTE = ["strength", "quote_start", "quote_end"]
 _CLAUSE_REACH = 30  # characters on either side of an opinion
 _WORD = re.compile(r"\w+")
 _NEXT_WORD = re.compile(r" ([a-z]{2,30})\b")
+_POSSESSIVE = re.compile(r"['’]s\b")
+_WORD_BEFORE, _WORD_AFTER = re.compile(r"\b[a-zA-Z]+[ -]\Z"), re.compile(r"[ -][a-zA-Z]+\b")
 _NO_PHRASE = re.compile(r"(?:the |only |one )*(?:pro|con)s?\W*", re.IGNORECASE)
 _OPEN_PHRASE = re.compile(r"\b(?:a|an|with|of|for|to|from|in|on|the)(?: [a-z]+){0,2}$")
 
@@ -133,19 +136,19 @@ class Miner:
             term, start, end, is_written = self.vocabulary.choose(phrase) or ("", 0, 0, False)
             return term, phrase[start:end].lower() if is_written else term, start, end
 
-        trades, phrases = self.vocabulary.trades, _words(texts, spans, "start", "end")
+        vocabulary, trades = self.vocabulary, self.vocabulary.trades
+        spans = _widened(texts, spans, trades.compounds)
+        phrases = _words(texts, spans, "start", "end")
         rows, is_listed = list(map(cache(term_of), phrases)), cache(trades.entry)
-        for row, (review, start, end) in enumerate(spans[["review", "start", "end"]].to_numpy().tolist()):
-            could_be_a_name = not (phrases[row].islower() and is_listed(rows[row][0]))
-            if (
-                could_be_a_name
-                and rows[row][0] not in self.vocabulary.known
-                and (
-                    phrases[row].lower() in self.vocabulary.people
-                    or names_a_person(texts[review], start, end)
-                )
-            ):
-                rows[row] = trades.person, trades.person, 0, end - start
+        places = zip(*(spans[name].tolist() for name in ("review", "start", "end", "implies")), strict=True)
+        for row, (review, start, end, implies) in enumerate(places):
+            phrase, term = phrases[row], rows[row][0]
+            if (phrase.islower() and is_listed(term)) or term in vocabulary.known:
+                continue
+            if phrase.lower() in vocabulary.people or names_a_person(texts[review], start, end):
+                # "Luigi's is delicious" speaks of no waiter.
+                person = trades.person if implies in _OF_A_PERSON and not _POSSESSIVE.search(phrase) else ""
+                rows[row] = person, person, 0, end - start
         found = pd.DataFrame(rows, spans.index, ["term", "form", "start", "end"])
         found = found.astype({"term": "str", "form": "str", "start": int, "end": int})
         found[["start", "end"]] = found[["start", "end"]].add(spans["start"], axis=0)
@@ -235,6 +238,26 @@ def mine_corpus(
     """As a first load would."""
     reading = read_all(reader_named(reader), texts, progress, saved)
     return Miner.fit(reader, texts, reading, ratings, features, known_terms).mentions_in(texts, reading)
+
+
+def _widened(texts: Sequence[str], spans: pd.DataFrame, compounds: Set[str]) -> pd.DataFrame:
+    """A reader may mark only "check" of "check in", or "life" of "battery life"."""
+    places = spans[["review", "start", "end"]].to_numpy().tolist()
+    for place in places:
+        text, start, end = texts[place[0]], *place[1:]
+        after, before = (
+            _WORD_AFTER.match(text, end),
+            _WORD_BEFORE.search(text, max(start - _CLAUSE_REACH, 0), start),
+        )
+        for left, right in (start, after.end() if after else end), (before.start() if before else start, end):
+            if (
+                right - left > end - start
+                and text[left:right].lower().replace("-", " ").removesuffix("s") in compounds
+            ):
+                place[1:] = left, right
+                break
+    _, starts, ends = np.array(places, int).reshape(-1, 3).T
+    return spans.assign(start=starts, end=ends).drop_duplicates(["review", "start", "end"])
 
 
 def _whole_opinions(texts: Sequence[str], read: pd.DataFrame) -> list[str]:

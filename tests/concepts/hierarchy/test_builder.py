@@ -119,9 +119,9 @@ def test_synonyms_spellings_and_typos_are_one_concept_and_lookalikes_are_not():
 
 
 def test_names_are_a_shoppers_and_proper_nouns_keep_their_form():
-    tree = built(COMPUTING + ",chromeos,wifi,quiet,shipping,wait,AirDrop").tree
+    tree = built(COMPUTING + ",chromeos,wifi,quiet,shipping,queue,AirDrop").tree
     names = [
-        concept(tree, term).name for term in ("chromeos", "wifi", "quiet", "shipping", "wait", "airdrop")
+        concept(tree, term).name for term in ("chromeos", "wifi", "quiet", "shipping", "queue", "airdrop")
     ]
     assert names == ["ChromeOS", "Wi-Fi", "noise", "delivery", "waiting time", "AirDrop"]
 
@@ -133,11 +133,14 @@ def test_what_is_empty_depends_on_the_trade():
     assert built("hotel,room,lobby,pool,neighborhood,condition,story").left_out == {"hotel", "story"}
 
 
-@pytest.mark.parametrize("terms", [MUSIC, DINING])
-def test_what_the_reader_implies_has_a_concept_in_any_trade(terms):
+@pytest.mark.parametrize(
+    ("terms", "foreign"),
+    [(MUSIC, {"wait"}), (DINING, {"reliability", "durability", "fit", "size", "weight"})],
+)
+def test_what_the_reader_implies_has_a_concept_unless_it_is_foreign_to_the_trade(terms, foreign):
     implied = set(filter(None, IMPLIED_TERMS)) - {"taste", "sound"}
     found = built(",".join([terms, *sorted(implied)]))
-    assert implied <= found.tree.concept_of_term.keys() and not implied & found.doubts.keys()
+    assert implied - found.tree.concept_of_term.keys() == foreign and not implied & found.doubts.keys()
 
 
 def test_a_taxonomy_is_followed_and_the_rest_is_placed():

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from concepts.hierarchy.trades import atlas
 from concepts.reading.corpus import read_all
 from concepts.reading.miner import Miner, mine_corpus
 from concepts.reading.people import regulars
@@ -121,7 +122,8 @@ def test_an_opinion_that_names_nothing_goes_to_the_trades_own_concept():
     perfume = mined_terms(
         "It vanishes in 30 minutes.", "This is delicious.", "Lovely perfume, a gorgeous scent."
     )
-    assert perfume[0] == {"staying power"} and "taste" not in perfume[1]
+    assert {atlas().named(["fragrance"]).entry(term).name for term in perfume[0]} == {"staying power"}
+    assert "taste" not in perfume[1]
     assert mined_terms("We had to wait forever.", "The pizza and the soup were good.")[0] == {"wait"}
 
 
@@ -149,6 +151,14 @@ def test_a_name_that_is_often_plainly_a_persons_always_is():
     ]
     assert regulars(spans) == {"zuzka"}
     assert regulars([*spans, *[("We ate zuzka.", 7, 12)] * 2]) == set()
+
+
+def test_a_feature_that_the_reader_cut_short_is_widened_to_the_listed_term():
+    text, reading = "The battery life is great.", reader_named("quick").read(["The soup was good."])
+    found = reading.opinions.query("named").assign(start=12, end=16, opinion_start=20, opinion_end=25)
+    miner = Miner(vocabulary=Vocabulary(trade_ids=("computers",)))
+    mention = miner.mentions_in([text], reading._replace(opinions=found)).mentions.iloc[0]
+    assert (mention.term, text[mention.start : mention.end]) == ("battery life", "battery life")
 
 
 def test_a_brand_before_a_thing_is_left_off():
