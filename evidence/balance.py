@@ -1,31 +1,19 @@
 """What one item's reviews say of each subtree, and which of it is fit to be a reason or a caveat."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
-from typing import NamedTuple
+from functools import cached_property
 
 import numpy as np
 
-from concepts.statements.network import judge
-from concepts.tree import ConceptTree
 from evidence import thresholds
 from evidence.columns import Columns
-from evidence.empty_terms import TermUse, empty_terms, is_empty_word
+from evidence.empty_terms import TermUse, empty_terms
+from evidence.roles import roles_of
 from evidence.screen import Screen
 from evidence.verdicts import least_share, support, weighed
 
 CRITICISM, PRAISE = range(2)
 JUDGED_COMPLAINTS = 30  # of a caveat, to learn what share of them is about the item
-
-
-class _Names(NamedTuple):
-    """What a tree's names say, whatever the item."""
-
-    concepts: dict[str, list[int]]
-    empty: set[int]
-    is_vague: np.ndarray
-    is_aside: np.ndarray
 
 
 class Balance:
@@ -53,8 +41,8 @@ class Balance:
         tells = np.bincount(votes.backed[self._tells[votes.backer]], minlength=len(claim)) > 0
         self._telling = self._by_claim(claim[tells])
 
-        self._names = _names_of(self.tree)
-        self._empty = {concept for term in self.empty_terms for concept in self._names.concepts.get(term, ())}
+        self.roles = roles_of(self.tree)
+        self._empty = {concept for term in self.empty_terms for concept in self.roles.named.get(term, ())}
         self._empty.update(self._concepts[(2 * self._telling.sum(1) < self._reviews.sum(1))[:-1]].tolist())
 
     def of(self, concept: int) -> tuple[int, int]:
@@ -78,15 +66,12 @@ class Balance:
 
     def is_empty(self, concept: int) -> bool:
         """Whether it has an empty name, or most of what is said of it is said with empty terms."""
-        return concept in self._empty or concept in self._names.empty
+        return concept in self._empty or concept in self.roles.empty
 
-    def is_vague(self, concept: int) -> bool:
-        """Whether to call it good says nothing, as of "quality"."""
-        return self._names.is_vague[concept]
-
-    def is_aside(self, concept: int) -> bool:
-        """Whether it is the seller's or the courier's, and not the item's."""
-        return self._names.is_aside[concept]
+    def is_own(self, concept: int, polarity: int) -> bool:
+        """Whether enough of what is said of it on this side is said of itself, and not of things beneath it."""
+        concepts = self._columns.table.mentions["concept"][self.mentions(concept, polarity)]
+        return bool((concepts == concept).mean() >= thresholds.OWN_SHARE)
 
     def can_show(self, concept: int, polarity: int) -> bool:
         """Whether enough reviews are on this side, and one can be quoted or has no text to quote."""
@@ -99,19 +84,21 @@ class Balance:
         return support(*weighed(*counts, self._columns.table.read_share[0]))
 
     def net_criticism(self) -> dict[int, float]:
-        """Of each concept that has more criticism than praise, from a share of the reviews that matters."""
+        """Of each concept that has far more criticism than praise, from a share of the reviews that matters."""
         found = {}
         for row in np.flatnonzero(self._fit_to_show[:, CRITICISM] > self._reviews[:, PRAISE]).tolist():
             concept, criticised = int(self._concepts[row]), int(self._fit_to_show[row, CRITICISM])
-            if concept != self.tree.root and not self.is_aside(concept) and self._matters(criticised):
+            if concept != self.tree.root and not self.roles.is_aside[concept] and self._matters(criticised):
                 mentions, praised = self.mentions(concept, -1), self.of(concept)[0]
                 quoted = mentions[self._screen.quotable[mentions]][-JUDGED_COMPLAINTS:]
-                asides = self._screen.judged(quoted).aside >= thresholds.ASIDE
+                asides = (self._screen.judged(quoted).aside >= thresholds.ASIDE) & ~self.roles.is_of_the_sale[
+                    concept
+                ]
                 own = round(criticised * (1 - asides.sum() / min(len(mentions), JUDGED_COMPLAINTS)))
                 is_sure = (
                     own > 1 or self._columns.passages["confidence"][mentions].max() >= thresholds.BEYOND_DOUBT
                 )
-                if own > praised and is_sure and self._matters(own):
+                if own >= thresholds.CAVEAT_LEAD * praised and is_sure and self._matters(own):
                     found[concept] = own - praised
         return found
 
@@ -151,7 +138,7 @@ class Balance:
             claims = self._claim[left]
             tried = np.unique(self._backer[left[np.arange(len(left)) - claims.searchsorted(claims) < each]])
             untried[tried], each = False, 2 * each
-            on_topic = self._names.is_aside[table.mentions["concept"][tried]]
+            on_topic = self.roles.is_of_the_sale[table.mentions["concept"][tried]]
             whole = tried[
                 screen.stand_alone(tried) & (on_topic | (screen.judged(tried).aside < thresholds.ASIDE))
             ]
@@ -171,15 +158,3 @@ def _empty_terms(columns: Columns, name: str) -> set[str]:
     )
     uses = [TermUse(*use) for use in zip(table.terms, *counts, strict=True) if use[1]]
     return empty_terms(name, uses, len(table))
-
-
-@lru_cache(maxsize=2)
-def _names_of(tree: ConceptTree) -> _Names:
-    named = defaultdict(list)
-    for concept, name in enumerate(tree.names):
-        named[name.lower()].append(concept)
-    empty = {concept for name in named if is_empty_word(name) for concept in named[name]}
-    good, bad = (
-        judge([frame.format(name) for name in tree.names]) for frame in ("great {}", "the {} was bad")
-    )
-    return _Names(named, empty, good.says < thresholds.VAGUE, bad.aside >= thresholds.ASIDE)

@@ -74,6 +74,7 @@ def _arrays(stored: Sequence[StoredReview], terms: dict[str, int]) -> list[np.nd
         )
         texts.append((id, author, text, hash(text.strip().lower()) if is_long else 0))
         said = [each for each in said if None not in each[:2]]  # the others were deleted during the read
+        said.sort(key=lambda each: (each[2], each[0]))
         named = {(each[4], each[10]): place for place, each in enumerate(said) if not each[9]}
         for place, (term, polarity, start, end, *quote, implied, opinion) in enumerate(said):
             mentions.append((row, terms.setdefault(sys.intern(term), len(terms)), -1, polarity, implied))

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterable
 from functools import cached_property
-from itertools import islice, product
+from itertools import islice, pairwise, product
 from typing import Any
 
 import numpy as np
@@ -45,16 +45,28 @@ class ItemEvidence:
     @cached_property
     def worth(self) -> dict[int, float]:
         """Of each concept that may be a reason: 1 if it makes a point, and less if there is less to say."""
-        balance, paths = self.balance, self.table.tree.paths
-        judged = list(balance.judged)
+        balance, tree, judged = self.balance, self.table.tree, list(self.balance.judged)
         backed = [each for each, weight in zip(judged, balance.support(judged), strict=True) if weight]
-        bare = thresholds.POINTLESS_REASON if self._has_choice else thresholds.PLAIN_REASON
-        found = {each: 0 if balance.is_vague(each) else bare for each in backed}
+        if not self._has_choice:
+            found = {each: thresholds.PLAIN_REASON * (not balance.roles.is_vague[each]) for each in backed}
+        else:
+            backed = [each for each in backed if not balance.roles.is_aside[each]]
+            will_do = (balance.is_own(each, 1) and not balance.roles.is_vague[each] for each in backed)
+            found = {each: thresholds.POINTLESS_REASON * so for each, so in zip(backed, will_do, strict=True)}
         for concept in balance.spoken_of(1):
-            if not balance.is_empty(concept) and (above := found.keys() & paths[concept]):
-                for point, each in product(self.points.own(concept, 1), above):
+            # "Light" says nothing of the design. "Fresh shrimp" does of the seafood, if less than of the shrimp.
+            above = [
+                parent
+                for parent, child in pairwise(tree.paths[concept])
+                if tree.concepts[child].relation != "quality" and not balance.roles.is_vague[parent]
+            ]
+            if not balance.is_empty(concept) and (reasons := found.keys() & {concept, *above}):
+                for point, each in product(self.points.own(concept, 1), reasons):
                     if each == concept or self.points.speaks_for(point, each):
-                        found[each] = max(found[each], thresholds.PLAIN_REASON if point.is_plain else 1)
+                        worth = thresholds.PLAIN_REASON if point.is_plain else 1
+                        found[each] = max(
+                            found[each], worth * (1 if each == concept else thresholds.BORROWED_POINT)
+                        )
         return {each: worth for each, worth in found.items() if not self._is_echo(each, 1, found)}
 
     def caveats(self, concern: np.ndarray, most: int, barred: Iterable[int] = ()) -> list[int]:
@@ -106,7 +118,11 @@ class ItemEvidence:
 
         def counts_will_do(concept: int) -> bool:
             praised, criticised = balance.of(concept)
-            return criticised >= max(least, 2 * praised) and not balance.is_vague(concept)
+            return (
+                criticised >= max(least, 2 * praised)
+                and not balance.roles.is_vague[concept]
+                and balance.is_own(concept, -1)
+            )
 
         found = balance.net_criticism()
         found = {each: net for each, net in found.items() if self.phrases(each, -1) or counts_will_do(each)}

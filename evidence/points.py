@@ -12,12 +12,14 @@ from hashlib import blake2b
 import numpy as np
 
 from concepts.statements.network import SAME, judge
+from concepts.statements.tidiness import tidiness
 from evidence import thresholds
 from evidence.balance import Balance
 from evidence.columns import Columns
 from evidence.screen import Screen, sounds_right
 from evidence.shapes import Phrase
 from evidence.statements import Meanings, Statement, as_shown, statements_of
+from evidence.wordings import backing
 
 SAMPLE = 150  # of a concept's own mentions, and half as many from beneath it
 JUDGED_WORDINGS = 150  # those that cover most
@@ -98,13 +100,6 @@ class KeyPoints:
         """Rows of the item's table."""
         return np.unique(self._said["review"][self.mentions(point)])
 
-    def saying(self, mentions: np.ndarray, texts: Sequence[str]) -> np.ndarray:
-        """[texts, mentions]: whether each mention says the same of its own subject."""
-        if not len(mentions) or not texts:
-            return np.zeros((len(texts), len(mentions)), bool)
-        asked, said = Meanings.of([Statement(x, x, "", "", 0, -1) for x in texts]), self._meanings(mentions)
-        return asked.said_by(said._replace(concept=said.concept * 0))
-
     def phrase(self, point: KeyPoint, under: int | None = None) -> Phrase:
         about = None if point.concept == under else self._tree.names[point.concept]
         return Phrase(id=point.id, text=point.text, about=about, reviews=len(self.reviews(point)))
@@ -135,9 +130,17 @@ class KeyPoints:
         # Among wordings that cover alike, the one that most reviews come near to using.
         usual = 1 + np.log(meanings.said_by(said, ALMOST_VERBATIM).sum(1).clip(1)) * thresholds.USUAL_WORDING
         sizes = np.array([each.text.count(" ") + 1 for each in candidates])
+        backed, idle_words = backing(candidates, statements, matches, self._tree.names[concept])
         scores = (
             covers.sum(1) ** thresholds.COVERAGE_POWER * usual * np.interp(sizes, *thresholds.POINT_LENGTHS)
         )
+        scores *= thresholds.IDLE_WORD**idle_words
+        rows = rows[
+            backed[rows]
+            >= np.maximum(self._balance.least_reviews, thresholds.BACKED_SHARE * matches[rows].sum(1))
+        ]
+        if not len(rows):
+            return ()
         rows = rows[np.argsort(-scores[rows], kind="stable")][:JUDGED_WORDINGS]
         fitness, is_plain = self._fitness([candidates[row] for row in rows], side)
         fitness *= scores[rows]
@@ -173,16 +176,20 @@ class KeyPoints:
 
     def _fitness(self, candidates: list[Statement], side: int) -> tuple[np.ndarray, np.ndarray]:
         """How well each would read as a key point, or 0; and whether it is plain."""
-        judged, concept = judge([each.text for each in candidates]), candidates[0].concept
-        is_named = np.array([each.is_named_in(each.text) for each in candidates])
-        is_plain = judged.says < thresholds.POINTED
+        texts, concept, roles = [each.text for each in candidates], candidates[0].concept, self._balance.roles
+        judged, is_named = judge(texts), np.array([each.is_named_in(each.text) for each in candidates])
+        is_plain = (judged.says < thresholds.POINTED) | Meanings.of(candidates).are_bare()
         is_fit = judged.whole >= thresholds.WHOLE_POINT
         is_fit &= sounds_right(judged, side) >= thresholds.SIDE_OF_A_POINT
-        is_fit &= ~is_plain | (
-            is_named & (judged.says >= thresholds.VAGUE) & (not self._balance.is_vague(concept))
-        )
-        is_fit &= (judged.aside < thresholds.ASIDE) | self._balance.is_aside(concept)
-        return is_fit * judged.whole**2 * np.where(is_named, thresholds.NAMED_POINT_WEIGHT, 1), is_plain
+        is_fit &= (judged.aside < thresholds.ASIDE) | roles.is_of_the_sale[concept]
+        if roles.is_vague[concept]:
+            is_fit &= is_named & ~is_plain
+        else:
+            is_fit &= ~is_plain | (is_named & (judged.says >= thresholds.VAGUE))
+        tidy = np.array([tidiness(text.capitalize()) for text in texts])
+        return is_fit * tidy * judged.whole**2 * np.where(
+            is_named, thresholds.NAMED_POINT_WEIGHT, 1
+        ), is_plain
 
     def _sample(self, mentions: np.ndarray, size: int) -> np.ndarray:
         """A review's key is a hash, so new reviews seldom change the sample, and no process differs."""

@@ -11,8 +11,8 @@ from evidence.columns import Columns
 from evidence.screen import Screen, sounds_right
 from evidence.shapes import Quote
 
-JUDGED_AT_ONCE = 24
-MENTIONS_OF_A_REVIEW = 100  # they lie together, and there are seldom more
+JUDGED_AT_ONCE = 32
+MENTIONS_OF_A_QUOTE = 8  # they lie together, and there are seldom more
 
 
 class Candidate(NamedTuple):
@@ -60,7 +60,8 @@ def ranked_mentions(
         places = places[screen.stand_alone(mentions[places])]
         judged = screen.judged(mentions[places])
         reads = judged.whole * (thresholds.BARE_QUOTE + judged.says) * (1 - judged.aside)
-        reads *= sounds_right(judged, said["polarity"][places]) * _focus(columns, mentions[places])
+        reads *= sounds_right(judged, said["polarity"][places]) * screen.tidiness(mentions[places])
+        reads *= thresholds.OTHER_FEATURE ** _other_features(columns, mentions[places], concept)
         for row in np.argsort(-(score[places] * reads).round(4), kind="stable").tolist():
             if judged.aside[row] >= thresholds.ASIDE:
                 asides.append(int(mentions[places[row]]))
@@ -97,17 +98,17 @@ def choose_quotes(found: Iterable[Candidate], most: int, taken: Container[str] =
     return list(chosen.values())
 
 
-def _focus(columns: Columns, mentions: np.ndarray) -> np.ndarray:
-    """A quote that lists many things is about none of them. Words that judge no other thing do no harm."""
-    review, passages = columns.table.mentions["review"], columns.passages
-    found = []
-    for mention in mentions.tolist():
-        near = slice(max(mention - MENTIONS_OF_A_REVIEW, 0), mention + MENTIONS_OF_A_REVIEW)
-        others = passages[near][review[near] == review[mention]]
-        start, end = passages["quote_start"][mention], passages["quote_end"][mention]
-        inside = (others["start"] >= start) & (others["end"] <= end)
-        found.append(len({*others["opinion"][inside].tolist()} - {""}))
-    return np.interp(found, *thresholds.QUOTE_OPINIONS)
+def _other_features(columns: Columns, mentions: np.ndarray, concept: int) -> np.ndarray:
+    """How many each quote judges outside the concept. One that lists many things is about none of them."""
+    said, passages, first = columns.table.mentions, columns.passages, columns.table.tree.first[concept]
+    near = (mentions[:, None] + np.arange(-MENTIONS_OF_A_QUOTE, MENTIONS_OF_A_QUOTE + 1)).clip(
+        0, len(said) - 1
+    )
+    own, others, concepts = passages[mentions][:, None], passages[near], said["concept"][near]
+    counted = (said["review"][near] == said["review"][mentions, None]) & (others["opinion"] != own["opinion"])
+    counted &= (others["start"] >= own["quote_start"]) & (others["end"] <= own["quote_end"])
+    counted &= ((concepts < first) | (concepts > concept)) & (others["twin"] == 0)
+    return (counted & (np.diff(near, prepend=-1) > 0)).sum(axis=1)
 
 
 def _quote_of(columns: Columns, mention: int) -> Quote:

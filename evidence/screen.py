@@ -7,6 +7,7 @@ import numpy as np
 
 from concepts.reading.publishable import is_publishable
 from concepts.statements.network import Judgement, judge
+from concepts.statements.tidiness import tidiness
 from evidence import thresholds
 from evidence.columns import Columns
 
@@ -29,20 +30,27 @@ class Screen:
         is_sound = (confidence >= least) & (strength > thresholds.WHOLE_QUOTE_STRENGTH)
         self.quotable = (polarity != 0) & np.where(confidence > 0, is_sound, strength > 0)
         """For each mention: whether the reader cut a quote for it, and was sure."""
+        self._tidiness = np.zeros(len(polarity), np.float32)
         self._judged = np.full((len(polarity), len(Judgement._fields)), -1, np.float32)
 
     def judged(self, mentions: np.ndarray) -> Judgement:
         """Of their quotes."""
         if len(new := mentions[self._judged[mentions, -1] < 0]):
             quotes = [text[start:end] for text, start, end in map(self._quote, new.tolist())]
+            self._tidiness[new] = list(map(tidiness, quotes))
             self._judged[new] = np.column_stack(judge(quotes))
         return Judgement(*self._judged[mentions].T)
 
+    def tidiness(self, mentions: np.ndarray) -> np.ndarray:
+        self.judged(mentions)
+        return self._tidiness[mentions]
+
     def stand_alone(self, mentions: np.ndarray) -> np.ndarray:
-        """Whether each quote is a whole statement that does not sound like the other side."""
+        """Whether each quote is a whole, readable statement that does not sound like the other side."""
         judged = self.judged(mentions)
         fits = sounds_right(judged, self._columns.table.mentions["polarity"][mentions])
-        return (judged.whole >= thresholds.WHOLE_QUOTE) & (fits >= thresholds.SIDE_OF_A_QUOTE)
+        is_readable = self._tidiness[mentions] >= thresholds.TIDY_QUOTE
+        return is_readable & (judged.whole >= thresholds.WHOLE_QUOTE) & (fits >= thresholds.SIDE_OF_A_QUOTE)
 
     def may_quote(self, mention: int) -> bool:
         return self._may_show(*self._quote(mention))

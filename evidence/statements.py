@@ -8,14 +8,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from concepts.statements.network import SAME, summed_meanings, words_of
+from concepts.statements.network import SAME, is_bare, summed_meanings, words_of
 from concepts.text_vectors import unit_length
 from evidence.columns import Columns
 
 LONGEST_STATEMENT, LONGEST_POINT = 90, 44  # characters
 SAME_WITH_SUBJECT = 0.8  # two statements about different things must agree this far, subjects included
 _JOINT = re.compile(r"\s*(?:[,;&/+]|\s-+\s|\b(?:and|but|yet)\b)\s*", re.IGNORECASE)
-_LEAD_IN = re.compile(r"^(?:(?:the|our|my|is|are|was|were|it|it's|its|they|and|also|both)\s+)+", re.I)
+_LEAD_IN = re.compile(
+    r"^(?:(?:the|an?(?! (?:bit|little|tad|lot|few|long)\b)|our|my|is|are|was|were|it|it's|its|they|and|also|both)\s+)+",
+    re.I,
+)
+# A key point is plain words about the item, and none about the writer.
+_PLAIN_WORDS = re.compile(r"[^\W_]+(?:[ '’-][^\W_]+)*")
+_OF_THE_WRITER = re.compile(
+    r"\b(?:i|me|my|we|us|our|you|your|(?:lov|lik|hat)ed|love|enjoy\w*)\b|^like\b", re.I
+)
 _BREAK = re.compile(r"[.!?:()\"\n]")
 
 
@@ -31,7 +39,12 @@ class Statement(NamedTuple):
         """What a key point could be cut from it."""
         named = [part for part in _JOINT.split(self.text) if self.is_named_in(part)]
         for text in dict.fromkeys([self.text, self.opinion, *named, *_JOINT.split(self.opinion)]):
-            if 0 < len(text := _LEAD_IN.sub("", text.strip(" .,;:!-"))) <= LONGEST_POINT:
+            text = _LEAD_IN.sub("", text.strip(" .,;:!-"))
+            if (
+                len(text) <= LONGEST_POINT
+                and _PLAIN_WORDS.fullmatch(text)
+                and not _OF_THE_WRITER.search(text)
+            ):
                 yield text
 
     def is_named_in(self, text: str) -> bool:
@@ -68,6 +81,10 @@ class Meanings(NamedTuple):
     def only(self, statement: int) -> "Meanings":
         rows = np.arange(*np.append(self.starts, len(self.alone))[statement : statement + 2])
         return Meanings(*(each[rows] for each in self[:-1]), starts=np.zeros(1, int))  # type: ignore[misc]
+
+    def are_bare(self) -> np.ndarray:
+        """Whether each says only good or bad."""
+        return np.logical_and.reduceat(is_bare(self.alone), self.starts)
 
     def said_by(self, others: "Meanings", least: float = SAME) -> np.ndarray:
         """[these, others]: whether the other says every part of this one."""
@@ -110,7 +127,7 @@ def as_shown(text: str) -> str:
     first, *rest = words = text.split()
     if text.isupper() or text.istitle():
         return " ".join(words).lower()
-    opening = first.lower() if first[1:].islower() and not first.startswith("I'") else first
+    opening = first.lower() if first.istitle() else first
     return " ".join(word.lower() if word.isupper() and len(word) > 3 else word for word in [opening, *rest])
 
 

@@ -14,9 +14,12 @@ FEW_REVIEWS = 5  # only an item with fewer shows what rests on one review
 PLAIN_REASON = 0.7  # the weight of one whose key points only praise it, beside one that makes a point
 POINTLESS_REASON = 0.3  # and of one with no key point, which is given only to make up...
 LEAST_REASONS = 2  # ...this many
+BORROWED_POINT = 0.65  # of a key point's weight, where it is that of a kind or a part beneath
+OWN_SHARE = 0.5  # of its mentions, for a concept with no key point to be given in place of those beneath it
 ECHO_SHARE = 0.5  # of an implied concept's mentions, from which it may only repeat a named one
 CAVEATS = 2  # unless a request says otherwise
-CAVEAT_SHARE = 0.03  # of the reviews, surely: it takes 2 of 25, 3 of 45, 6 of 100 and 37 of 1,000
+CAVEAT_SHARE = 0.04  # of the reviews, surely: it takes 2 of 20, 3 of 36, 7 of 100 and 48 of 1,000
+CAVEAT_LEAD = 1.5  # its complaints for each review that praises it
 POINTLESS_CAVEAT_REVIEWS = 4  # fewer must agree on a key point
 
 # The reader's confidence in a mention. They were set on the domain that it was calibrated on.
@@ -34,25 +37,28 @@ FURTHER_QUOTE_STRENGTH = 0.6  # stands in where a mention has no confidence
 
 # What the judge of statements says, from 0 to 1.
 WHOLE_QUOTE, WHOLE_POINT = 0.4, 0.6
-SIDE_OF_A_QUOTE, SIDE_OF_A_POINT = 0.15, 0.3  # it is a second opinion beside the reader's, and a weaker one
+SIDE_OF_A_QUOTE, SIDE_OF_A_POINT = 0.15, 0.4  # it is a second opinion beside the reader's, and a weaker one
 POINTED = 0.72  # midway from "great location" to "close to the metro"
 VAGUE = 0.25  # midway from "great quality" to "great location"
 ASIDE = 0.5
+TIDY_QUOTE = 0.2  # one slip of spelling leaves more, and two do not
 
 # Key points.
 POINT_SHARE = 0.03  # of the mentions of its concept and side; in a crowd, two can agree by misreading
 COVERAGE_POWER = 0.5  # a wording that reads better may cover fewer reviews
 USUAL_WORDING = 0.2  # times the log of the reviews that use nearly the same words
 POINT_LENGTHS = (1, 2, 4, 8), (0.8, 1, 1, 0.55)  # a weight, by its words
+BACKED_SHARE = 0.3  # of its statements must have each of its words, or one like it
+IDLE_WORD = 0.9  # a weight for each: "huge portions" before "portions were incredibly huge"
 NAMED_POINT_WEIGHT = 1.4  # "huge portions" before "huge"
 PLAIN_POINT_WEIGHT = 0.15  # of each review behind "great location"
 POINT_OF_A_PARENT = 0.08  # of a parent's reviews, for a key point of something beneath to stand under it
 LESSER_POINT = 0.1  # of the first one's weight, under which another is not shown
 
 # A quote's score is multiplied by these...
-TYPICAL_QUOTES, UNTYPICAL_QUOTE = (1.0, 0.85, 0.8), 0.6  # if it makes the first key point, a later or none
+TYPICAL_QUOTES, UNTYPICAL_QUOTE = (1.0, 0.75, 0.7), 0.45  # if it makes the first key point, a later or none
 QUOTE_LENGTHS = (10, 40, 100, 180), (0.6, 1, 1, 0.6)  # by its characters
-QUOTE_OPINIONS = (1, 2, 3, 5), (1, 0.8, 0.55, 0.35)  # by how many it holds
+OTHER_FEATURE = 0.55  # for each that it judges too
 BARE_QUOTE = 0.3  # plus how much it says
 # ...and cut by at most these shares.
 STRAY_CHILD_CUT = 0.3  # when it speaks for a parent through a term that few of the reviews use

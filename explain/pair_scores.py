@@ -109,7 +109,7 @@ class PairScores:
             concepts[pair, place], shares[pair, place] = sources(
                 self._scorer.topic_model,
                 self._lifted,
-                self._tree.first,
+                self._tree,
                 self._column[pair],
                 reason,
                 self.leanings[reason, pair],

@@ -1,13 +1,16 @@
 """Why a reason is this user's: the concepts of theirs whose messages reached it."""
 
+from functools import lru_cache
+
 import numpy as np
 
+from concepts.tree import ConceptTree
 from model.kernels import kernel
 from model.topics import LiftedUsers, TopicModel
 
 MOST_SOURCES = 3
 LEAST_SHARE = 0.03
-LEAST_LIFT = 1.1  # a reason that the user is less likely than this to name, over a stranger, has no sources
+LEAST_LIFT = 1.02  # a reason that the user is less likely than this to name, over a stranger, has no sources
 
 
 def leanings(model: TopicModel, users: LiftedUsers) -> np.ndarray:
@@ -20,7 +23,7 @@ def leanings(model: TopicModel, users: LiftedUsers) -> np.ndarray:
 def sources(
     model: TopicModel,
     users: LiftedUsers,
-    first: np.ndarray,
+    tree: ConceptTree,
     user: np.ndarray,
     reason: np.ndarray,
     leaning: np.ndarray,
@@ -30,7 +33,7 @@ def sources(
     `user` is its user's column, and `leaning` theirs to it.
     A reason hears of a concept that the user has raised in three ways: from beneath it or as itself, from an
     ancestor, and through the themes. Attention decides what part of a parent's value is each concept's.
-    Only its kin are named: itself, what lies beneath it, its parent and its siblings.
+    Only its kin are named: itself, what lies beneath it, and the other kinds of what it is a kind of.
     """
     half, counts, usual = model.user, users.counts, model.background.usual[:, None]
     themes = half.weights["to_themes"]
@@ -46,10 +49,22 @@ def sources(
         listening / (model.subtrees @ usual),
         themes,
         half.parent,
-        first,
+        tree.first,
+        _is_a_kind(tree),
     )
     shown = (share >= LEAST_SHARE) & (leaning >= LEAST_LIFT)[:, None]
     return np.where(shown, concept, -1), share * shown
+
+
+@lru_cache(maxsize=2)
+def _is_a_kind(tree: ConceptTree) -> np.ndarray:
+    """Of something narrower than a whole branch: sauces and desserts are both food, and have little in common."""
+    return np.array(
+        [
+            len(path) > 2 and each.relation == "kind"
+            for path, each in zip(tree.paths, tree.concepts, strict=True)
+        ]
+    )
 
 
 @kernel
@@ -62,6 +77,7 @@ def _trace(
     themes: np.ndarray,
     parent: np.ndarray,
     first: np.ndarray,
+    is_a_kind: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
     """The tables are [users, concepts] here."""
     named, beneath, surprise, to_self = tables[0], tables[1], tables[2], tables[3]
@@ -87,8 +103,8 @@ def _trace(
                     alike += listening[reason, theme] * themes[node, theme]
                 part[node] = max(named[user, node] * each[node] + alike * surprise[user, node], 0.0)
                 total += part[node]
-                is_near = node == parent[reason] or parent[node] == parent[reason] != reason
-                if not is_near and not first[reason] <= node <= reason:
+                is_near = node == parent[reason] or (is_a_kind[node] and parent[node] == parent[reason])
+                if not (is_a_kind[reason] and is_near) and not first[reason] <= node <= reason:
                     part[node] = 0.0
         for rank in range(MOST_SOURCES):
             best = part.argmax()

@@ -11,10 +11,11 @@ from evidence.prose import listing
 from evidence.verdicts import Verdict
 
 PLACEHOLDER = re.compile(r"\{(\w*)\}")
-PERSONAL = "You may like its {features}, which reviewers praise."
-GENERAL = "Reviewers praise its {features}."
-THIN = "A few reviewers like its {features}."
-MIXED = "Reviews of its {features} are mixed, but mostly good."
+# "For" suits every name: nobody is praised for "its noise".
+PERSONAL = "It may suit you: reviewers rate it highly for {features}."
+GENERAL = "Reviewers rate it highly for {features}."
+THIN = "A few reviewers rate it well for {features}."
+MIXED = "For {features}, reviews are mixed but mostly good."
 PAPER = "You might be interested in {features}, on which this item performs well."
 NAMED_IN_OUR_SENTENCE = 3  # so that it fits a product card
 UNBACKED = "The model suggests {features}, which the reviews do not back."
@@ -77,25 +78,21 @@ def _filled(template: str, **values: str) -> str:
     return PLACEHOLDER.sub(lambda match: values[match[1]], template)
 
 
-def times(count: int) -> str:
-    return {1: "once", 2: "twice"}.get(count, f"{count:,} times")
-
-
 def evidence_line(name: str, praised: int, criticised: int, found: Verdict, raised: int, reviews: int) -> str:
-    pronoun = "them" if verb_for(name) == "are" else "it"
+    pronoun = "them" if is_plural(name) else "it"
     here = f"{_reviewers(praised)} {_agreeing('praise', praised)} {pronoun}"
     if criticised:
         here += f", {criticised:,} {_agreeing('criticise', criticised)} {pronoun}"
-    here = {"thin": "only ", "mixed": "opinion is mixed: "}.get(found, "") + here
-    if not raised:
-        return here
-    where = "your one review" if reviews == 1 else f"{raised:,} of your {reviews:,} reviews"
-    return f"you raised {pronoun} in {where}; {here}"
+    here = {"thin": "so far ", "mixed": "opinion is mixed: "}.get(found, "") + here
+    return (
+        f"{here}; you mentioned {pronoun} in {raised:,} of your {reviews:,} reviews" if raised > 1 else here
+    )
 
 
 def because_line(name: str, sources: Sequence[str]) -> str:
-    """Empty if the concept is its own only source, which the evidence line already says."""
-    return f"for you because you have raised {listing(sources)}" if set(sources) - {name} else ""
+    """Without the concept itself, of which the evidence line speaks."""
+    others = [each for each in sources if each != name]
+    return f"for you because you have mentioned {listing(others)}" if others else ""
 
 
 def apart_line(times: float | None, rivals: int) -> str:
@@ -111,12 +108,13 @@ def apart_line(times: float | None, rivals: int) -> str:
 
 
 def caveat_line(name: str, praised: int, criticised: int, found: Verdict, raised: int) -> str:
-    subject = f"{name}, which you raised {times(raised)}," if raised else name
+    often = "twice" if raised == 2 else f"{raised:,} times"
+    subject = f"{name}, which you have mentioned {often}," if raised > 1 else name
+    subject += " are" if is_plural(name) else " is"
     if not praised and not criticised:
-        return f"{subject} {verb_for(name)} never praised here."
-    critics = f"only {_reviewers(criticised)}" if found == "thin" else _reviewers(criticised)
-    counts = f"criticised by {critics} and praised by {f'{praised:,}' if praised else 'none'}"
-    return f"{subject} {verb_for(name)} {counts}{', so opinion is mixed' if found == 'mixed' else ''}."
+        return f"{subject} never praised here."
+    counts = f"criticised by {_reviewers(criticised)} and praised by {f'{praised:,}' if praised else 'none'}"
+    return f"{subject} {counts}{ {'thin': ' so far', 'mixed': ', so opinion is mixed'}.get(found, '') }."
 
 
 def unmet_line(names: Sequence[str]) -> str:
@@ -129,7 +127,3 @@ def _reviewers(count: int) -> str:
 
 def _agreeing(verb: str, count: int) -> str:
     return verb if count > 1 else f"{verb}s"
-
-
-def verb_for(name: str) -> str:
-    return "are" if is_plural(name) else "is"

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 WEIGHTS = Path(__file__).with_name("weights.safetensors")
 SAME = 0.7  # the cosine from which two meanings are one; training pushes pairs to either side of it
+_BARE = 0.8  # the cosine with the centre of a group such as "great", "superb" and "loved"
 LAYERS = ("first", "second")
 _MOST_WORDS, _AT_ONCE = 60, 256
 _WORD = re.compile(r"[^\W_]{1,30}(?:'[^\W_]{1,3})?|[^\w\s]")
@@ -53,6 +54,16 @@ def summed_meanings(texts: Sequence[str]) -> np.ndarray:
         sparse.csr_array((np.ones(len(pieces), np.float32), pieces, starts), (len(bags), len(table))) @ table
     )
     return sums[::2] + sums[1::2] @ weights["negation"]
+
+
+def is_bare(vectors: np.ndarray) -> np.ndarray:
+    """Whether each meaning is only good or bad."""
+    return (vectors @ _weights()["bare"].T).max(axis=1) >= _BARE
+
+
+def is_one_piece(word: str) -> bool:
+    """Whether the base model knows it whole, as it does the common words."""
+    return len(_pieces(word)) == 1
 
 
 def judge(texts: Sequence[str]) -> Judgement:

@@ -2,15 +2,13 @@
 
 python -m concepts.statements.training DATA
 
-DATA holds the readers' public sets. In `examples/`, which are invented and model-labelled, " | " parts
-statements. Those on a line of `same.txt` say the same; each other file is named for its label.
+DATA holds the readers' public sets. examples.py describes the rest of what it learns from.
 """
 
 import json
-import re
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 from random import Random
@@ -22,35 +20,15 @@ from torch.nn import functional
 
 from concepts.reading.networks import base_model
 from concepts.reading.networks.weights import write_weights
-from concepts.reading.terms.function_words import FUNCTION_WORDS
-from concepts.reading.training.labels import Labelled, Opinion, read_examples, read_public
-from concepts.statements.network import LAYERS, SAME, WEIGHTS, framed_pieces, plain_and_negated, words_of
+from concepts.reading.training.labels import Labelled, read_examples, read_public
+from concepts.statements.examples import BARE_GROUPS, LABELS, UNKNOWN, Example, judged_examples, lines_of
+from concepts.statements.network import LAYERS, SAME, WEIGHTS, framed_pieces, plain_and_negated
 from concepts.text_vectors import text_vectors, unit_length
 
-EXAMPLES = Path(__file__).with_name("examples")
-UNKNOWN = -1.0
-# In the order of `Judgement`.
-LABELS = {
-    "pointed": (1, 1, 0, UNKNOWN),
-    "plain": (1, 0.5, 0, UNKNOWN),
-    "empty": (1, 0, 0, UNKNOWN),
-    "aside": (UNKNOWN, UNKNOWN, 1, UNKNOWN),
-    "broken": (0, UNKNOWN, UNKNOWN, UNKNOWN),
-}
 MEANING_WIDTH, FORM_WIDTH, STATE_WIDTH = 96, 32, 64
-_MEANING_STEPS, _JUDGE_EPOCHS, _BATCH, _REPEATS = 500, 4, 128, 10
-_TURN_COST, _NUDGE_COST, _APART_WEIGHT = 2, 0.15, 0.5
-_FILLERS = "very|really|so|quite|was|were|is|are|the|a|it is|was very|were so|extremely|always|pretty|super"
-_MORE_FILLERS = (
-    "absolutely|a bit|a little|I thought it was|we found the|our|this|here is|also|just|incredibly"
-)
+_MEANING_STEPS, _JUDGE_EPOCHS, _BATCH = 500, 5, 128
+_TURN_COST, _NUDGE_COST, _APART_WEIGHT, _FILLER_COST = 2, 0.15, 0.5, 20
 _FRAMES = "great for|good with|close to|easy to|hard to|too much|no|lovely|full of|works on|smells of|view of"
-_SENTENCE = re.compile(r"[^.!?\s][^.!?]*")
-Example = tuple[str, tuple[float, ...]]
-
-
-def lines_of(name: str) -> list[list[str]]:
-    return [line.split(" | ") for line in (EXAMPLES / f"{name}.txt").read_text("utf-8").splitlines()]
 
 
 def narrowed(table: np.ndarray, width: int) -> torch.Tensor:
@@ -90,10 +68,11 @@ class Meanings(nn.Module):
 
 def train_meanings(base: torch.Tensor, groups: list[list[str]], reviews: Sequence[Labelled]) -> Meanings:
     """Each step draws three wordings of every point, and frames that differ only in what fills them."""
-    chance, fillers = Random(0), f"{_FILLERS}|{_MORE_FILLERS}".split("|")
+    chance, fillers = Random(0), list(chain(*lines_of("fillers")))
     network = Meanings(base, Counter(piece for each in reviews for piece in framed_pieces(each.text)))
     spans = ((review.text, each.feature) for review in reviews for each in review.opinions)
     features = sorted({text[slice(*span)].lower() for text, span in spans if span})
+    idle = torch.tensor([pieces[0] for text in fillers if len(pieces := plain_and_negated(text)[0]) == 1])
     optimiser = torch.optim.Adam(network.parameters(), 4e-3)
     for _ in range(_MEANING_STEPS):
         drawn = [chance.choices(group, k=3) for group in groups]
@@ -112,6 +91,7 @@ def train_meanings(base: torch.Tensor, groups: list[list[str]], reviews: Sequenc
             + _TURN_COST * network.turn.square().sum()
             + _NUDGE_COST * network.nudge.weight.square().sum()
         )
+        loss = loss + _FILLER_COST * network.table(idle).square().sum()
         optimiser.zero_grad()
         loss.backward()
         optimiser.step()
@@ -143,40 +123,6 @@ class Judge(nn.Module):
             states = getattr(self, layer)(windows).relu() * is_real
         pooled = torch.cat([states.amax(1), states.sum(1) / is_real.sum(1)], 1)
         return self.heads(self.mix(self.drop(pooled)).relu())
-
-
-def written_examples() -> Iterator[Example]:
-    for name, label in LABELS.items():
-        yield from ((text, label) for text in chain(*lines_of(name)))
-
-
-def derived_examples(reviews: Sequence[Labelled], chance: Random) -> Iterator[Example]:
-    """Labelled opinions and their sentences are whole, and most of what is cut from them at random is not."""
-    empty = FUNCTION_WORDS.union(*map(words_of, chain(*lines_of("empty")[:-1])))
-
-    def says(text: str, opinion: Opinion) -> float:
-        words, feature = (
-            set(words_of(text[slice(*x)])) if x else set() for x in (opinion.words, opinion.feature)
-        )
-        return 1 if words - feature - empty else 0.5 if feature - empty else 0
-
-    for text, opinions, _ in reviews:
-        for sentence in _SENTENCE.finditer(text):
-            own = [x for x in opinions if x.words and sentence.start() <= x.words[0] < sentence.end()]
-            words, sides = sentence[0].split(), {float(each.polarity > 0) for each in own if each.polarity}
-            if 3 <= len(words) <= 28:
-                most, side = max((says(text, x) for x in own), default=0.1), min(sides, default=UNKNOWN)
-                aside = 0 if own and chance.random() < 0.3 else UNKNOWN
-                yield sentence[0], (0.95, most, aside, side if len(sides) == 1 else UNKNOWN)
-                first = chance.choice([0, chance.randrange(len(words) - 1)])
-                cut = words[first : first + chance.choice([2, 3, 4, 5, 6, 9, 14, 20])]
-                if len(cut) < len(words) and cut[-1][-1].isalnum():
-                    yield " ".join(cut), (0 if cut[-1] in FUNCTION_WORDS else 0.15, UNKNOWN, UNKNOWN, UNKNOWN)
-            for each in own:
-                ends = [*(each.words or ()), *(each.feature or ())]
-                if each.polarity and len((span := text[min(ends) : max(ends)]).split()) <= 8:
-                    whole = 0.9 if each.feature or each.implies is not None else UNKNOWN
-                    yield span, (whole, says(text, each), UNKNOWN, float(each.polarity > 0))
 
 
 def train_judge(base: torch.Tensor, examples: Sequence[Example]) -> Judge:
@@ -211,14 +157,15 @@ def train(data: Path, vectors: np.ndarray) -> dict[str, np.ndarray]:
     torch.manual_seed(0)
     public = chain.from_iterable(map(read_public, sorted(data.glob("*.jsonl.gz"))))
     reviews = read_examples("short", "long") + [each for each in public if each.marks_opinion_words]
-    base, groups = narrowed(vectors, MEANING_WIDTH), lines_of("same")
+    base, groups = narrowed(vectors, MEANING_WIDTH), [line[1:] for line in lines_of("same")]
     meanings = train_meanings(base, groups, reviews)
-    # The first lines of `same.txt` are of empty words.
-    pointed = [(text, (0.9, 1.0, UNKNOWN, UNKNOWN)) for text in chain(*groups[8:])]
-    examples = [*written_examples()] * _REPEATS + pointed * 3 + [*derived_examples(reviews, Random(0))]
+    examples = judged_examples(reviews)
     judge = train_judge(torch.cat([base, narrowed(base_model.word_table(), 160)], 1), examples)
     found = {name: values for name, values in judge.state_dict().items() if "narrow" not in name}
     found |= {"meanings": meanings.table(torch.arange(len(base))), "negation": meanings.negation}
+    found["bare"] = functional.normalize(
+        torch.stack([meanings(each).mean(0) for each in groups[:BARE_GROUPS]])
+    )
     return {
         name: values.detach().numpy()
         for name, values in (found | {"forms": judge.narrow(judge.base)}).items()

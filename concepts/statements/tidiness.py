@@ -1,0 +1,44 @@
+"""How neatly some words are written. Where many reviews say a thing, the neatest can be shown."""
+
+import re
+from functools import lru_cache
+
+from concepts.reading.terms.dictionary import is_word
+from concepts.reading.terms.function_words import FUNCTION_WORDS
+from concepts.reading.terms.phrases import is_common
+from concepts.statements.network import is_one_piece
+
+# What is left of a text's merit after each occurrence.
+_BLEMISHES = [
+    (re.compile(pattern), share)
+    for pattern, share in [
+        (r"[a-z]{2}[.!?]+\W+\w", 0.3),  # a second sentence
+        (r"[a-z][,.;][A-Za-z]|[a-z]{3}\d| [,.;]", 0.3),  # a space too few or too many
+        (r"--|\s-|-\s|[:*+~=<>#_]", 0.5),  # notes, and no sentence
+        (r"\b[A-Z]{4,}\b", 0.4),
+        (r"\bi\b", 0.5),
+        (r'[(/&"]', 0.7),
+        (r"^[a-z]", 0.75),  # cut from the middle of a sentence
+    ]
+]
+_MISSPELT, _RUN_ON, _CAPITAL = 0.3, 0.25, 0.8
+_WORD = re.compile(r"(?<![\w'’])[A-Za-z]{2,}(?![\w'’])")
+
+
+def tidiness(text: str) -> float:
+    """From 0 to 1."""
+    found = 1.0
+    for pattern, share in _BLEMISHES:
+        found *= share ** len(pattern.findall(text))
+    for word in _WORD.finditer(text):
+        found *= _share_of(word[0] if word.start() else word[0].lower())
+    return found
+
+
+@lru_cache(maxsize=2**15)
+def _share_of(word: str) -> float:
+    """A capital in mid-sentence is a name's, or shows where an export joined a headline to its text."""
+    if word.istitle():
+        return _RUN_ON if word.lower() in FUNCTION_WORDS else _CAPITAL if is_word(word.lower()) else 1
+    is_known = not word.islower() or word in FUNCTION_WORDS or is_one_piece(word) or is_common(word)
+    return 1 if is_known else _MISSPELT

@@ -1,0 +1,62 @@
+"""What each concept of a tree can be in an answer, whatever the item."""
+
+from collections import Counter, defaultdict
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from concepts.hierarchy.trades import trades_of
+from concepts.statements.network import judge
+from concepts.tree import ConceptTree
+from evidence import thresholds
+from evidence.empty_terms import is_empty_word
+
+SELLERS = ("seller", "delivery", "returns")  # in the atlas's general file, with all beneath them
+
+
+class Roles:
+    def __init__(self, tree: ConceptTree) -> None:
+        self._tree = tree
+        self.named: defaultdict[str, list[int]] = defaultdict(list)
+        for concept, name in enumerate(tree.names):
+            self.named[name.lower()].append(concept)
+        self.empty = {concept for name, own in self.named.items() if is_empty_word(name) for concept in own}
+
+    @cached_property
+    def is_vague(self) -> np.ndarray:
+        """Whether to call it good says nothing, as of "quality", or of a kind of product."""
+        says = judge([f"great {name}" for name in self._tree.names]).says
+        return (says < thresholds.VAGUE) | self._is_a_ware()
+
+    @cached_property
+    def is_of_the_sale(self) -> np.ndarray:
+        """Whether words about the seller or the courier are to its point."""
+        general = trades_of(self._tree).atlas.named([])
+        entries = map(general.entry, self._tree.names)
+        return np.array([bool(each and any(x.name in SELLERS for x in each.lineage())) for each in entries])
+
+    @cached_property
+    def is_aside(self) -> np.ndarray:
+        """Whether it is the seller's, and not the item's. Where shops are reviewed, delivery is their own."""
+        trades = trades_of(self._tree)
+        own = {entry for trade in trades.leading if trade.family != "goods" for entry in trade.entries}
+        return self.is_of_the_sale & [trades.entry(name) not in own for name in self._tree.names]
+
+    def _is_a_ware(self) -> np.ndarray:
+        """A shop's guitars and amplifiers are the item itself or another one, and so no feature of it."""
+        tree, trades, kinds = self._tree, trades_of(self._tree), Counter[str]()
+        for entry in (x for trade in trades.leading if trade.family == "goods" for x in trade.entries):
+            if entry.parent and not entry.parent.parent:
+                kinds[entry.parent.name] += 1 if entry.relation == "kind" else -1
+        tops = {name for name, lead in kinds.items() if lead >= 0}
+        return np.array(
+            [
+                bool(path)
+                and tree.names[path[0]] in tops
+                and all(tree.concepts[x].relation == "kind" for x in path[1:])
+                for path in tree.paths
+            ]
+        )
+
+
+roles_of = lru_cache(maxsize=2)(Roles)
