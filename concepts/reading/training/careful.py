@@ -22,7 +22,7 @@ _SHARE_OF_MIXED_SENTENCES = 0.3
 _FINISHING_SHARE = 0.35  # of the public reviews, so that the examples do not make it forget them
 _IMPLIED_WEIGHT = 1.2
 _LISTS, _CONTRASTS = 250, 2500
-_BALANCING_EPOCHS, _STEP_BACK, _HIDDEN_SHARE, _COMPLAINT_WEIGHT = 3, 0.3, 0.07, 2.5
+_BALANCING_EPOCHS, _STEP_BACK, _HIDDEN_SHARE, _COMPLAINT_WEIGHT = 3, 0.3, 0.07, 2
 
 Public = Mapping[str, list[Labelled]]
 Weights = dict[str, np.ndarray]
