@@ -69,7 +69,7 @@ class Balance:
         return concept in self._empty or concept in self.roles.empty
 
     def is_own(self, concept: int, polarity: int) -> bool:
-        """Whether enough of what is said of it on this side is said of itself, and not of things beneath it."""
+        """Whether enough of this side speaks of the concept itself, and not of things beneath it."""
         concepts = self._columns.table.mentions["concept"][self.mentions(concept, polarity)]
         return bool((concepts == concept).mean() >= thresholds.OWN_SHARE)
 
@@ -84,7 +84,7 @@ class Balance:
         return support(*weighed(*counts, self._columns.table.read_share[0]))
 
     def net_criticism(self) -> dict[int, float]:
-        """Of each concept that has far more criticism than praise, from a share of the reviews that matters."""
+        """Of each concept that has far more criticism than praise, from enough of the reviews."""
         found = {}
         for row in np.flatnonzero(self._fit_to_show[:, CRITICISM] > self._reviews[:, PRAISE]).tolist():
             concept, criticised = int(self._concepts[row]), int(self._fit_to_show[row, CRITICISM])

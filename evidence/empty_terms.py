@@ -14,6 +14,7 @@ from concepts.reading.terms.spelling import canonical, word_key
 VENUE_TRADES = ("hotels", "restaurants")
 POINTING_SHARE = 0.1  # of a term's mentions; most say "the tuner", not "this tuner"
 CAPITALISED_SHARE = 0.6
+NAMING_WORDS = 4  # of an item's name; a title goes on to list its features
 PLACE_SIGNS_A_REVIEW = 0.1
 
 _AFTER_THE_HEAD = re.compile(r"\s(?:with|for|by|in|w/|[-–|]\s)|[,(:\[]")
@@ -48,7 +49,7 @@ def empty_terms(name: str, uses: Sequence[TermUse], reviews: int) -> set[str]:
         if capitalised[term] < CAPITALISED_SHARE * mentions[term]:
             return False
         is_a_person = names_a_person(f"then {term.title()} was", len("then "), len(f"then {term}"))
-        return is_a_person or term in words[:2] or " ".join(words).startswith(f"{term} ")
+        return is_a_person or f" {term} " in f" {' '.join(words[:NAMING_WORDS])} "
 
     whole = canonical(" ".join(words))
     return {

@@ -54,7 +54,7 @@ class ItemEvidence:
             will_do = (balance.is_own(each, 1) and not balance.roles.is_vague[each] for each in backed)
             found = {each: thresholds.POINTLESS_REASON * so for each, so in zip(backed, will_do, strict=True)}
         for concept in balance.spoken_of(1):
-            # "Light" says nothing of the design. "Fresh shrimp" does of the seafood, if less than of the shrimp.
+            # "Light" says nothing of the design. "Fresh shrimp" says something of the seafood.
             above = [
                 parent
                 for parent, child in pairwise(tree.paths[concept])

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from concepts.reading.terms.dictionary import is_word
+from concepts.reading.terms.function_words import FUNCTION_WORDS
 from concepts.statements.network import SAME, is_bare, summed_meanings, words_of
 from concepts.text_vectors import unit_length
 from evidence.columns import Columns
@@ -16,7 +18,7 @@ LONGEST_STATEMENT, LONGEST_POINT = 90, 44  # characters
 SAME_WITH_SUBJECT = 0.8  # two statements about different things must agree this far, subjects included
 _JOINT = re.compile(r"\s*(?:[,;&/+]|\s-+\s|\b(?:and|but|yet)\b)\s*", re.IGNORECASE)
 _LEAD_IN = re.compile(
-    r"^(?:(?:the|an?(?! (?:bit|little|tad|lot|few|long)\b)|our|my|is|are|was|were|it|it's|its|they|and|also|both)\s+)+",
+    r"^(?:(?:the|an?(?! (?:bit|little|tad|lot|few)\b)|our|my|is|are|was|were|it'?s?|they|and|also|both)\s+)+",
     re.I,
 )
 # A key point is plain words about the item, and none about the writer.
@@ -24,6 +26,7 @@ _PLAIN_WORDS = re.compile(r"[^\W_]+(?:[ '’-][^\W_]+)*")
 _OF_THE_WRITER = re.compile(
     r"\b(?:i|me|my|we|us|our|you|your|(?:lov|lik|hat)ed|love|enjoy\w*)\b|^like\b", re.I
 )
+_ADVERB = re.compile(r"^\w+ly (?=\w)")
 _BREAK = re.compile(r"[.!?:()\"\n]")
 
 
@@ -38,8 +41,13 @@ class Statement(NamedTuple):
     def wordings(self) -> Iterator[str]:
         """What a key point could be cut from it."""
         named = [part for part in _JOINT.split(self.text) if self.is_named_in(part)]
-        for text in dict.fromkeys([self.text, self.opinion, *named, *_JOINT.split(self.opinion)]):
-            text = _LEAD_IN.sub("", text.strip(" .,;:!-"))
+        cuts = (
+            _LEAD_IN.sub("", each.strip(" .,;:!-"))
+            for each in (self.text, self.opinion, *named, *_JOINT.split(self.opinion))
+        )
+        for text in dict.fromkeys(each for cut in cuts for each in (cut, _ADVERB.sub("", cut))):
+            if text.lower() == self.subject.lower():
+                continue
             if (
                 len(text) <= LONGEST_POINT
                 and _PLAIN_WORDS.fullmatch(text)
@@ -123,12 +131,18 @@ def statements_of(columns: Columns, mentions: np.ndarray, empty_terms: Container
 
 
 def as_shown(text: str) -> str:
-    """Capitals that only open a sentence, or shout, are lowered."""
-    first, *rest = words = text.split()
+    """Capitals are lowered, but for those of names and initials."""
+    first, *rest = text.split()
     if text.isupper() or text.istitle():
-        return " ".join(words).lower()
-    opening = first.lower() if first.istitle() else first
-    return " ".join(word.lower() if word.isupper() and len(word) > 3 else word for word in [opening, *rest])
+        return " ".join([first, *rest]).lower()
+    words = [first.lower() if first.istitle() else first, *rest]
+    has_a_name = sum(word.istitle() for word in words) > 1  # "close to Times Square"
+    return " ".join(
+        word.lower()
+        if (word.isupper() or not has_a_name) and (is_word(word.lower()) or word.lower() in FUNCTION_WORDS)
+        else word
+        for word in words
+    )
 
 
 def _nearest(text: str, words: str, place: int, start: int, end: int) -> int:

@@ -14,7 +14,7 @@ from evidence.sides import votes_of
 from evidence.table import MENTION
 from evidence.verdicts import gap
 
-RIVALS = 10
+RIVALS, LEAST_RIVALS = 10, 3
 MOST_CANDIDATES = 4000  # the most reviewed, which keeps the search linear in the size of the shop
 LEAST_LIKENESS = 0.2
 PRIOR_PRAISE = 2  # reviews, on both sides of a ratio
@@ -82,8 +82,8 @@ class Rivalry(NamedTuple):
         return {}, arrays | {"rivals": self.rivals, "reviews": self.reviews, "columns": self.columns}
 
     def of(self, item: int) -> Rivals | None:
-        """None for -1, which is an item that the model never saw."""
-        if item < 0 or not len(rows := self.rivals[item][self.rivals[item] >= 0]):
+        """None if it has too few, and for -1, which is an item that the model never saw."""
+        if item < 0 or len(rows := self.rivals[item][self.rivals[item] >= 0]) < LEAST_RIVALS:
             return None
         praised = np.append(self.praised[rows].sum(axis=0), -1)[self.columns].astype(np.int32)
         return Rivals(rows.tolist(), int(self.reviews[rows].sum()), praised)

@@ -9,8 +9,8 @@ from model.kernels import kernel
 from model.topics import LiftedUsers, TopicModel
 
 MOST_SOURCES = 3
-LEAST_SHARE = 0.03
-LEAST_LIFT = 1.02  # a reason that the user is less likely than this to name, over a stranger, has no sources
+LEAST_SHARE = 0.02
+LEAST_LIFT = 1  # a reason that the user is no likelier to name than a stranger has no sources
 
 
 def leanings(model: TopicModel, users: LiftedUsers) -> np.ndarray:
@@ -52,13 +52,13 @@ def sources(
         tree.first,
         _is_a_kind(tree),
     )
-    shown = (share >= LEAST_SHARE) & (leaning >= LEAST_LIFT)[:, None]
+    shown = (share >= LEAST_SHARE) & (leaning > LEAST_LIFT)[:, None]
     return np.where(shown, concept, -1), share * shown
 
 
 @lru_cache(maxsize=2)
 def _is_a_kind(tree: ConceptTree) -> np.ndarray:
-    """Of something narrower than a whole branch: sauces and desserts are both food, and have little in common."""
+    """Of less than a whole branch: sauces and desserts are both food, and have little in common."""
     return np.array(
         [
             len(path) > 2 and each.relation == "kind"

@@ -55,7 +55,7 @@ def powers(specificity: float, reviews: np.ndarray) -> np.ndarray:
     Given hundreds of reviews, dozens praise the service of any place, and a single dish can be well backed.
     Given ten, a single dish is one guest's luck.
     """
-    return specificity * np.sqrt(reviews / ORDINARY_REVIEWS).clip(0.5, 2.25)
+    return specificity * np.sqrt(reviews / ORDINARY_REVIEWS).clip(1.6, 2.25)
 
 
 def utilities(

@@ -98,13 +98,11 @@ def because_line(name: str, sources: Sequence[str]) -> str:
 def apart_line(times: float | None, rivals: int) -> str:
     """Rounded down, so that it claims no more than is so."""
     if times is None:
-        return (
-            f"not praised for {'the most similar item' if rivals == 1 else f'any of {rivals} similar items'}"
-        )
+        return f"none of {rivals} similar items is praised for this"
     if times < 2:
-        return f"praised {int(10 * times - 10) * 10}% more often than for similar items"
+        return f"praised {int(10 * times - 10) * 10}% more often here than for similar items"
     often = "twice" if times < 3 else f"{int(times)} times" if times < 11 else "over 10 times"
-    return f"praised {often} as often as for similar items"
+    return f"praised {often} as often here as for similar items"
 
 
 def caveat_line(name: str, praised: int, criticised: int, found: Verdict, raised: int) -> str:

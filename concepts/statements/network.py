@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 WEIGHTS = Path(__file__).with_name("weights.safetensors")
 SAME = 0.7  # the cosine from which two meanings are one; training pushes pairs to either side of it
-_BARE = 0.8  # the cosine with the centre of a group such as "great", "superb" and "loved"
+_BARE = 0.75  # the cosine with the centre of a group such as "great", "superb" and "loved"
 LAYERS = ("first", "second")
 _MOST_WORDS, _AT_ONCE = 60, 256
 _WORD = re.compile(r"[^\W_]{1,30}(?:'[^\W_]{1,3})?|[^\w\s]")

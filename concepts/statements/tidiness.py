@@ -18,7 +18,7 @@ _BLEMISHES = [
         (r"\b[A-Z]{4,}\b", 0.4),
         (r"\bi\b", 0.5),
         (r'[(/&"]', 0.7),
-        (r"^[a-z]", 0.75),  # cut from the middle of a sentence
+        (r"^[a-z]", 0.6),  # cut from the middle of a sentence
     ]
 ]
 _MISSPELT, _RUN_ON, _CAPITAL = 0.3, 0.25, 0.8

@@ -9,18 +9,20 @@ import numpy as np
 
 from basics.errors import UnavailableError
 from concepts.hierarchy.trades import Trades
-from concepts.reading.terms.dictionary import base_forms
+from concepts.reading.terms.dictionary import base_forms, can_be
 from concepts.reading.terms.function_words import FUNCTION_WORDS
 from concepts.reading.terms.spelling import canonical
+from concepts.statements.network import is_bare, meanings
 from concepts.text_vectors import text_vectors
 
 # The least cosine with a cue: as a rule, and where the reader heard something that the trade does not have.
 ALIKE, ALIKE_IF_FOREIGN = 0.55, 0.3
+SAYS_THE_SAME = 0.8  # by the meanings of statements
 _WORD = re.compile(r"[a-z]{3,}")
 
 
 def cued_terms(trades: Trades) -> set[str]:
-    return {canonical(entry.name) for trade in trades.leading for entry in trade.entries if entry.cues}
+    return {term for _, term in _cues(trades)}
 
 
 def terms_by_trade(
@@ -28,20 +30,23 @@ def terms_by_trade(
 ) -> list[str]:
     """A term or "" for each opinion. `heard` is what the reader took it to imply, in any trade.
 
-    Vectors cost as much as reading, so an opinion is compared with the cues only if it has a word of one, or
-    if what was heard is not the trade's own.
+    An opinion that says the same as a cue goes to its concept. The base model's vectors cost as much as
+    reading, so they judge only the rest that have a word of a cue, or are heard as no concept of the trade's.
     """
+    said = _by_meaning(trades, opinions)
     if not trades.leading:
-        return list(heard)
+        return [found or term for found, term in zip(said, heard, strict=True)]
     entries = {term: trades.entry(term) for term in set(heard)}
     own = [entry for trade in trades.leading for entry in trade.entries]
-    terms = [term if entries[term] else "" for term in heard]
+    terms = [found or (term if entries[term] else "") for found, term in zip(said, heard, strict=True)]
     cues = [(cue, canonical(entry.name)) for entry in own for cue in entry.cues]
     words, is_own = set().union(*(_stems(cue) for cue, _ in cues)), {t: e in own for t, e in entries.items()}
     rows = [
         row
         for row, term in enumerate(heard)
-        if (not is_own[term] if term else not words.isdisjoint(_stems(opinions[row])))
+        if not said[row]
+        and _says_something(opinions[row])
+        and (not is_own[term] if term else not words.isdisjoint(_stems(opinions[row])))
     ]
     if not (cues and rows and by_vectors):
         return terms
@@ -56,9 +61,39 @@ def terms_by_trade(
     return terms
 
 
+def _cues(trades: Trades) -> list[tuple[str, str]]:
+    """Each with its term. The general ones suit goods: a solid restaurant is not sturdy."""
+    is_for_goods = all(trade.family == "goods" for trade in trades.leading)
+    entries = (
+        entry for trade in trades.leading + [trades.atlas.general] * is_for_goods for entry in trade.entries
+    )
+    return [(cue, canonical(each.name)) for each in entries for cue in each.cues if trades.entry(each.name)]
+
+
+def _by_meaning(trades: Trades, opinions: Sequence[str]) -> list[str]:
+    cues, distinct = _cues(trades), list(filter(_says_something, dict.fromkeys(opinions)))
+    if not cues or not distinct:
+        return [""] * len(opinions)
+    vectors = meanings(distinct)
+    likeness = vectors @ meanings([cue for cue, _ in cues]).T
+    is_said = (likeness.max(axis=1) >= SAYS_THE_SAME) & ~is_bare(vectors)
+    found = {
+        text: cues[cue][1]
+        for text, cue, so in zip(distinct, likeness.argmax(axis=1), is_said, strict=True)
+        if so
+    }
+    return [found.get(text, "") for text in opinions]
+
+
 @lru_cache(maxsize=2)
 def _vectors(cues: tuple[str, ...]) -> np.ndarray:
     return text_vectors(cues)
+
+
+def _says_something(opinion: str) -> bool:
+    """A reader may mark only "go" of "the way to go"."""
+    words = [word for word in _WORD.findall(opinion.lower()) if word not in FUNCTION_WORDS]
+    return len(words) > 1 or any(can_be(word, "ADJ") or not can_be(word, "VERB") for word in words)
 
 
 def _stems(text: str) -> set[str]:
