@@ -69,9 +69,10 @@ class Balance:
         return concept in self._empty or concept in self.roles.empty
 
     def is_own(self, concept: int, polarity: int) -> bool:
-        """Whether enough of this side speaks of the concept itself, and not of things beneath it."""
-        concepts = self._columns.table.mentions["concept"][self.mentions(concept, polarity)]
-        return bool((concepts == concept).mean() >= thresholds.OWN_SHARE)
+        """Whether enough of this side speaks of the concept itself. A complaint has to name it, too."""
+        said = self._columns.table.mentions[self.mentions(concept, polarity)]
+        is_own = (said["concept"] == concept) & ((polarity > 0) | ~said["implied"])
+        return bool(is_own.mean() >= thresholds.OWN_SHARE)
 
     def can_show(self, concept: int, polarity: int) -> bool:
         """Whether enough reviews are on this side, and one can be quoted or has no text to quote."""

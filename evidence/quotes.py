@@ -37,7 +37,7 @@ def ranked_mentions(
         *(passages[x][mentions] for x in ("confidence", "strength")),
     )
     score = strength * np.where(confidence > 0, confidence, 1) ** thresholds.CONFIDENCE_POWER
-    weight = np.full(len(mentions), thresholds.UNTYPICAL_QUOTE)
+    weight = np.where(said["implied"], thresholds.STRAY_QUOTE, thresholds.UNTYPICAL_QUOTE)
     for own, share in reversed(list(zip(typical, thresholds.TYPICAL_QUOTES, strict=False))):
         weight[np.isin(mentions, own)] = share
     # The tree misplaces rare terms most often, and the reader what it only infers.

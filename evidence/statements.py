@@ -46,7 +46,9 @@ class Statement(NamedTuple):
             for each in (self.text, self.opinion, *named, *_JOINT.split(self.opinion))
         )
         for text in dict.fromkeys(each for cut in cuts for each in (cut, _ADVERB.sub("", cut))):
-            if text.lower() == self.subject.lower():
+            # "Free" is no point of the price, where it was said of the parking.
+            is_lost = self.borrowed >= 0 and not self.is_named_in(text)
+            if is_lost or text.lower() == self.subject.lower() or (" " in text and text.istitle()):
                 continue
             if (
                 len(text) <= LONGEST_POINT

@@ -11,7 +11,7 @@ MIXED_WEIGHT = 0.5  # of a reason with a mixed verdict, beside an agreed one
 FEW_REVIEWS = 5  # only an item with fewer shows what rests on one review
 
 # Reasons and caveats.
-PLAIN_REASON = 0.7  # the weight of one whose key points only praise it, beside one that makes a point
+PLAIN_REASON = 0.95  # the weight of one whose key points only praise it, beside one that makes a point
 POINTLESS_REASON = 0.3  # and of one with no key point, which is given only to make up...
 LEAST_REASONS = 2  # ...this many
 BORROWED_POINT = 0.65  # of a key point's weight, where it is that of a kind or a part beneath
@@ -57,6 +57,7 @@ LESSER_POINT = 0.1  # of the first one's weight, under which another is not show
 
 # A quote's score is multiplied by these...
 TYPICAL_QUOTES, UNTYPICAL_QUOTE = (1.0, 0.75, 0.7), 0.45  # if it makes the first key point, a later or none
+STRAY_QUOTE = 0.15  # if it makes none, and does not name its feature either
 QUOTE_LENGTHS = (10, 40, 100, 180), (0.6, 1, 1, 0.6)  # by its characters
 OTHER_FEATURE = 0.55  # for each that it judges too
 BARE_QUOTE = 0.3  # plus how much it says

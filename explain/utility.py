@@ -11,11 +11,13 @@ from model.kernels import kernel
 from model.subtrees import CRITICISED, MENTIONS, PRAISED, Subtrees, spans
 from model.topics import LiftedUsers, TopicModel
 
-# A reason's utility is multiplied by its concept's information to about this power. A request may set it.
-SPECIFICITY = 0.4
+# A reason's utility is multiplied by its concept's information to a power of this times POWERS.
+SPECIFICITY = 0.4  # a request may set it
+POWERS = (20, 100), (5.3, 3.2)  # by the number of the item's reviews
+OFFSET = 1  # so that what most guests praise, as a hotel's location, is still worth saying
 PRIOR_MENTIONS = 4.0  # of the item's usual tone, beside a concept's own
-ORDINARY_REVIEWS = 50  # an item with this many gets the specificity that was asked for
 TASTE = 0.15  # the log of a subtree's lift, as the network shrinks it, from which it is a taste of the user's
+BROAD_SHARE = 0.7  # of the best utility beneath it. "Meat" is too little to say of a famous brisket
 OUTWEIGHED = 0.9  # what gives way gets this part of the other's utility
 BROAD, NO_TASTE, NARROW = 1, 0, -1
 
@@ -50,12 +52,8 @@ def tastes(model: TopicModel, users: LiftedUsers) -> np.ndarray:
 
 
 def powers(specificity: float, reviews: np.ndarray) -> np.ndarray:
-    """For each item, from half the specificity to a little over twice.
-
-    Given hundreds of reviews, dozens praise the service of any place, and a single dish can be well backed.
-    Given ten, a single dish is one guest's luck.
-    """
-    return specificity * np.sqrt(reviews / ORDINARY_REVIEWS).clip(1.6, 2.25)
+    """For each item. With few reviews its chances lean on the crowd's, which favour what any item has."""
+    return specificity * np.interp(reviews, *POWERS)
 
 
 def utilities(
@@ -81,11 +79,13 @@ def utilities(
     pair, node = pair[weights[node] > 0], node[weights[node] > 0]
     starts, concept = row_starts(pair, len(item_rows)), items.concept[node]
     # The root, since the chance of praise already falls where praise is scant or disputed.
-    utility = credit[pair, concept] * np.sqrt(weights[node]) * information[concept] ** power[pair]
+    utility = credit[pair, concept] * np.sqrt(weights[node]) * (information[concept] + OFFSET) ** power[pair]
     level = np.where(
         taste[concept, pair] == NO_TASTE, NARROW * _rest_on_one_child(items)[node], taste[concept, pair]
     )
-    return Utilities(starts, concept, _at_readers_level(starts, concept, utility, level, tree.first))
+    return Utilities(
+        starts, concept, _at_readers_level(starts, concept, utility, level, tree.first, BROAD_SHARE)
+    )
 
 
 def _rest_on_one_child(items: Subtrees) -> np.ndarray:
@@ -118,7 +118,12 @@ def _credits(
 
 @kernel
 def _at_readers_level(
-    starts: np.ndarray, concept: np.ndarray, utility: np.ndarray, taste: np.ndarray, first: np.ndarray
+    starts: np.ndarray,
+    concept: np.ndarray,
+    utility: np.ndarray,
+    taste: np.ndarray,
+    first: np.ndarray,
+    least_share: float,
 ) -> np.ndarray:
     """A taste is named once: as the parent if it is broad, and else beneath it.
 
@@ -134,7 +139,7 @@ def _at_readers_level(
                 best, together = max(best, utility[lowest]), together + utility[lowest]
             if best and taste[entry] == NARROW:
                 utility[entry] = min(utility[entry], OUTWEIGHED * best)
-            elif best:
+            elif best and utility[entry] >= least_share * best:
                 utility[entry] = max(utility[entry], best)
                 for below in range(lowest, entry):
                     utility[below] *= min(OUTWEIGHED * utility[entry] / together, 1.0)

@@ -28,10 +28,11 @@ LABELS = {
 }
 BARE_GROUPS = 8  # the first lines of `same.txt` say only good or bad
 _SIDES = {"+": 1.0, "-": 0.0, "=": 0.5}
-_WRITTEN_REPEATS, _GROUP_REPEATS, _FILLED = 10, 5, 14_000
+_WRITTEN_REPEATS, _GROUP_REPEATS, _FILLED = 10, 5, 20_000
 _SOUND_FRAMES = """{thing} was {very}{so}|{thing} is {very}{so}|{thing} were {very}{so}
 The {thing} is {very}{so}|{so} {thing}|{so} {thing}|{very}{so}"""
-_BROKEN_FRAMES = """{thing}|{thing}|{thing} {other}|{thing} {so}|{thing} {very}{so}|{thing} was {so} {too}
+_BROKEN_FRAMES = """{thing}|{thing}|{thing}|{thing} {other}|{thing} was {so} {too}|{thing} {other} are {so}
+{thing} {so}|{thing} {so}|{thing} {very}{so}|{thing} {very}{so}|{thing} was {so} {other} {too}
 {so} the {thing}|{thing} was {very}|{thing} was {so} {other}|{thing} are the {other} are {so}|full of {so}
 {thing} to {so}|a {very}{so}|{thing} was {so} like|{thing} and {other}|{thing} with {other}"""
 _SENTENCE = re.compile(r"[^.!?\s][^.!?]*")
@@ -62,7 +63,8 @@ def judged_examples(reviews: Sequence[Labelled]) -> list[Example]:
 def _filled(grouped: Sequence[Example], chance: Random) -> Iterator[Example]:
     """The atlas's things and the examples' adjectives, in sound frames and in broken ones."""
     trades = (trade for trade in atlas().trades.values() if trade is not atlas().general)
-    things = sorted({word.lower() for trade in trades for entry in trade.entries for word in entry.words})
+    things = [word.lower() for trade in trades for entry in trade.entries for word in entry.words]
+    things += [each for each in things if " " not in each]
     adjectives = [each for each in grouped if " " not in each[0] and can_be(each[0], "ADJ")]
     bare, intensifiers = [each for each in adjectives if not each[1][1]], lines_of("fillers")[0]
     sound, broken = (re.split("[|\n]", each) for each in (_SOUND_FRAMES, _BROKEN_FRAMES))
@@ -79,7 +81,7 @@ def _filled(grouped: Sequence[Example], chance: Random) -> Iterator[Example]:
             frame.format(**words),
             (1, says or 0.5 * ("thing" in frame), UNKNOWN if "thing" in frame else 0, side),
         )
-        if chance.random() < 0.7:
+        if chance.random() < 0.9:
             yield chance.choice(broken).format(**words), LABELS["broken"]
 
 
