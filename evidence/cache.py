@@ -5,14 +5,17 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
+import numpy as np
 from cachetools import LRUCache
 
 from concepts.tree import ConceptTree
 from evidence.columns import Columns, columns_of
 from evidence.item import ItemEvidence
+from evidence.sayings import REMARK, Saying, remarks_in
 from evidence.table import MentionTable
 from graph.connection import Database
 from graph.queries.answers.mentions import StoredItem, read_reviews
+from graph.queries.answers.questions import read_with_words
 
 # Bytes, as benchmarks.speed.memory finds them, with all that is later derived from a table.
 TABLE_BYTES, REVIEW_BYTES, MENTION_BYTES = 2000, 70, 40
@@ -75,6 +78,20 @@ class EvidenceCache:
                 columns = own.columns._replace(table=own.table.on(tree))
                 found[item.id] = self._keep(item.id, item.revision, ItemEvidence(columns, item.name, blocked))
         return [found[item.id] for item in items]
+
+    def remarks(self, database: Database, items: Sequence[StoredItem], saying: Saying) -> np.ndarray:
+        """Only the items that have changed since the last search for it are searched."""
+        with self._lock:
+            kept = self._tables.get(saying)
+        searched, found = kept.value if kept else (np.zeros(0, np.int64), np.zeros(0, REMARK))
+        versions = np.array(list(map(hash, items)), np.int64)
+        if new := {items[row].id: versions[row] for row in np.flatnonzero(~np.isin(versions, searched))}:
+            read = read_with_words(database, list(new), saying.sought)
+            found = np.append(found, remarks_in(saying, ((new[id], *review) for id, *review in read)))
+            searched = np.union1d(searched, versions)
+            size = TABLE_BYTES + searched.nbytes + found.nbytes
+            self._put(self._tables, saying, _Entry(None, (searched, found), size))
+        return found[np.isin(found["version"], versions)]
 
     def _current(self, shelf: LRUCache[Hashable, _Entry], item: StoredItem) -> Any:
         with self._lock:
@@ -158,6 +175,9 @@ class Shop:
         return self._cache.evidence(
             self._database, self.tree, [self.items[item] for item in items], self._blocked
         )
+
+    def remarks(self, saying: Saying) -> np.ndarray:
+        return self._cache.remarks(self._database, self.items, saying)
 
     def only(self, items: Iterable[int]) -> "Shop":
         return Shop(

@@ -108,7 +108,7 @@ class KeyPoints:
         return statements_of(self._columns, mentions, self._balance.empty_terms)
 
     def _meanings(self, mentions: np.ndarray) -> Meanings:
-        return Meanings.of(self._statements(mentions))
+        return Meanings.of(self._statements(mentions), with_gists=True)
 
     def _chosen(self, concept: int, side: int) -> Sequence[KeyPoint]:
         everything = self._balance.mentions(concept, side)
@@ -119,7 +119,7 @@ class KeyPoints:
         if not (written := self._wordings(own, statements)):
             return ()
         candidates = [statements[row].cut_to(text) for text, (_, row) in written.items()]
-        meanings, said = Meanings.of(candidates), Meanings.of(statements)
+        meanings, said = Meanings.of(candidates), Meanings.of(statements, with_gists=True)
         matches = meanings.said_by(said)
         _, review = np.unique(self._said["review"][sample], return_inverse=True)
         covers = matches @ np.eye(review.max() + 1, dtype=np.float32)[review] > 0

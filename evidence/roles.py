@@ -1,6 +1,6 @@
 """What each concept of a tree can be in an answer, whatever the item."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -44,11 +44,10 @@ class Roles:
 
     def _is_a_ware(self) -> np.ndarray:
         """A shop's guitars and amplifiers are the item itself or another one, and so no feature of it."""
-        tree, trades, kinds = self._tree, trades_of(self._tree), Counter[str]()
-        for entry in (x for trade in trades.leading if trade.family == "goods" for x in trade.entries):
-            if entry.parent and not entry.parent.parent:
-                kinds[entry.parent.name] += 1 if entry.relation == "kind" else -1
-        tops = {name for name, lead in kinds.items() if lead >= 0}
+        tree, trades = self._tree, trades_of(self._tree)
+        entries = (entry for trade in trades.leading if trade.family == "goods" for entry in trade.entries)
+        tops = {each.parent.name for each in entries if each.parent and each.relation == "kind"}
+        tops -= {entry.name for entry in trades.atlas.general.entries if not entry.parent}
         return np.array(
             [
                 bool(path)

@@ -53,20 +53,20 @@ class Screen:
         return is_readable & (judged.whole >= thresholds.WHOLE_QUOTE) & (fits >= thresholds.SIDE_OF_A_QUOTE)
 
     def may_quote(self, mention: int) -> bool:
-        return self._may_show(*self._quote(mention))
+        return self.may_show(*self._quote(mention))
 
     def may_say(self, mention: int, words: str) -> bool:
         """They are judged where they stand in the mention's review, if they do."""
         text, start, _ = self._quote(mention)
         if (start := text.find(words, start)) < 0 and (start := text.find(words)) < 0:
             text, start = words, 0
-        return self._may_show(text, start, start + len(words))
+        return self.may_show(text, start, start + len(words))
 
     def _quote(self, mention: int) -> tuple[str, int, int]:
         table, texts, passages = self._columns
         return texts["text"][table.mentions["review"][mention]], *passages[mention].item()[2:4]
 
-    def _may_show(self, text: str, start: int, end: int) -> bool:
+    def may_show(self, text: str, start: int, end: int) -> bool:
         shown, first = text[start:end], max(start - CONTEXT, 0)
         if not shown or _GLUED.search(shown) or (self._blocked and _pattern_of(self._blocked).search(shown)):
             return False

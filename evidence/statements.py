@@ -27,6 +27,7 @@ _OF_THE_WRITER = re.compile(
     r"\b(?:i|me|my|we|us|our|you|your|(?:lov|lik|hat)ed|love|enjoy\w*)\b|^like\b", re.I
 )
 _ADVERB = re.compile(r"^\w+ly (?=\w)")
+_DETAIL = re.compile(r"(?<=\w{4}) (?:on|in|at|for|with|during|when|so|because|that|which|from|as)\b.*")
 _BREAK = re.compile(r"[.!?:()\"\n]")
 
 
@@ -79,8 +80,11 @@ class Meanings(NamedTuple):
     starts: np.ndarray
 
     @classmethod
-    def of(cls, statements: Sequence[Statement]) -> "Meanings":
+    def of(cls, statements: Sequence[Statement], with_gists: bool = False) -> "Meanings":
+        """The gist of "loud on weekends" is "loud": whoever says the first has said the second too."""
         parts, rows = [each.parts for each in statements], dict[str, int]()
+        if with_gists:
+            parts = [tuple({*own, *(_DETAIL.sub("", part) for part in own)}) for own in parts]
         _, _, subjects, _, concepts, borrowed = zip(*statements, strict=True)
         part, subject = ([rows.setdefault(x, len(rows)) for x in each] for each in (chain(*parts), subjects))
         sums, sizes = summed_meanings(list(rows)), np.array(list(map(len, parts)))

@@ -1,81 +1,53 @@
-"""Free text, such as "quiet room, good breakfast", as concepts of a tree."""
+"""Free text, such as "quiet room, no fees", as concepts of a tree and as things for reviews to say.
+
+A wish is read as the review that its author hopes to write. The words listed here are only its grammar.
+"""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from functools import lru_cache
 from typing import NamedTuple
 
-import numpy as np
-
-from basics.errors import UnavailableError
-from concepts.reading.terms.function_words import word_set
-from concepts.reading.terms.spelling import canonical
+from concepts.reading.networks.heads import ALSO_IMPLIED
+from concepts.reading.terms.dictionary import can_be, is_word
+from concepts.reading.terms.function_words import FUNCTION_WORDS, word_set
+from concepts.reading.terms.phrases import LONGEST_TERM
+from concepts.reading.terms.spelling import word_key
 from concepts.tree import ConceptTree
 from evidence.empty_terms import is_empty_word, is_venue
+from evidence.sayings import NEGATION, SAYS, Saying
+from explain.wish_senses import Lexicon, Sense, is_thrifty, lexicon_of, sense_of, wordings
 
-LONGEST_TERM = 4  # words
-# The cosine from which the nearest concept stands in, for words alone and for those beside a known term.
-NEAR, NEAR_BESIDE_A_TERM = 0.55, 0.7
+# The likeness from which words mean a concept, and from which it stands in if no review says them.
+MEANS, NEAR = 0.75, 0.55
+SURE_PRAISE = 2.0  # log odds: "fresh oysters" only praises them, but "spicy chicken" is a kind of chicken
 MISSPELT = 0.87  # difflib's ratio from which a word is taken for a term: one wrong letter in eight
 
-
-def _by_word(terms_of: Mapping[str, str]) -> dict[str, list[str]]:
-    return {word: terms.split(", ") for words, terms in terms_of.items() for word in words.split()}
-
-
-# Words for a quality, and the terms under which reviews' verdicts on it may be kept, the best first.
-# These are wishes of their own: "quiet room" asks about noise as well as the room.
-QUALITIES = _by_word(
-    {
-        "quiet peaceful silent calm noisy loud noise": "noise, noise level, quiet",
-        "clean spotless hygienic dirty": "cleanliness, housekeeping",
-        "cheap affordable inexpensive budget expensive pricey overpriced": "price, value, value for money",
-        "central centrally located walkable": "location",
-        "durable sturdy rugged lasting lasts flimsy": "durability, build quality",
-        "reliable dependable": "reliability, durability",
-        "wait waiting queue": "wait, waiting time",
-    }
-)
-# These only say that a thing is good, if their clause names one: "friendly staff".
-MANNERS = _by_word(
-    {
-        "fast quick prompt slow": "wait, waiting time, speed, service",
-        "friendly helpful polite attentive welcoming rude": "staff, service",
-        "comfortable comfy": "comfort, bed",
-        "spacious roomy big large huge small compact generous": "size, space, portion",
-        "tasty delicious yummy fresh": "taste, flavor, food",
-        "cozy cosy romantic lively relaxing charming": "atmosphere, ambience, decor",
-        "easy simple": "ease, ease of use",
-        "beautiful pretty stylish": "appearance, look, decor",
-        "light lightweight heavy": "weight",
-        "close near nearby convenient": "location",
-    }
-)
-BREAKS = word_set(", ; . ! ? + & / and with but plus or also")
-NEGATIONS = word_set("no not without never don't dont avoid hate dislike")
+BREAKS = word_set(", ; . ! ? + & / and with but plus or nor also")
+ARTICLES = word_set("a an the some")
 MUSTS = word_set("must essential required")
-FILLER = word_set(
-    """a an the i i'm i'd we me my our us you it its is are be am was has have having do does to of for in
-    on at by from as that which where who some any very really too so quite more most much lot lots please
-    want wants need needs like love prefer looking look find show get would should can care about somewhere
-    good great best better nice excellent amazing awesome decent fine lovely perfect top well fantastic
-    wonderful superb reasonable fair low long short stay eat serves serving offers this place"""
-) | (NEGATIONS | MUSTS)
+REFUSALS = word_set("without avoid hate dislike")
+ASKING = MUSTS | word_set("want wants need needs like love prefer looking find show get care please")
+PRAISE = word_set("nice excellent amazing awesome decent lovely perfect fantastic wonderful superb top")
+FILLER = FUNCTION_WORDS | ASKING | PRAISE | word_set("i'm i'd we're it's stay eat serves")
 _TOKEN = re.compile(r"[^\W_]+(?:'[^\W_]+)?|[,;.!?+&/]")
 
 
 class ReadWish(NamedTuple):
-    concept: int
+    concept: int | None
     words: str
-    exact: bool
-    must: bool
+    exact: bool = True
+    must: bool = False
+    saying: Saying | None = None
+    is_said: bool = False  # the saying decides it, and the concept only stands in where that cannot be had
+    beyond: str = ""  # the words that the concept does not stand for
 
 
 class Wishes(NamedTuple):
     found: list[ReadWish]
-    unknown: list[str]  # the words that no concept stands for
-    unknown_must: bool  # whether a must-have gave no concept at all
+    unknown: list[str]  # the words that nothing stands for
+    unknown_must: bool  # whether a must-have gave no wish at all
 
     @property
     def notes(self) -> list[str]:
@@ -84,99 +56,156 @@ class Wishes(NamedTuple):
         return [f'No concept stands for "{words}".' for words in self.unknown]
 
 
-def read_wishes(tree: ConceptTree, text: str, must: bool = False) -> Wishes:
-    found: list[ReadWish] = []
-    unknown: list[str] = []
-    unknown_must = False
-    whole: list[tuple[str, int | None]] = [(text, tree.number[text])] if text in tree.number else []
-    for clause in [whole] if whole else _clauses(tree, text):
-        words = [word for word, _ in clause]
-        own, left = _read_clause(tree, clause, must or not MUSTS.isdisjoint(words))
-        found += own
-        unknown += left
-        unknown_must |= bool(left) and not own and (must or not MUSTS.isdisjoint(words))
-    return Wishes(found, unknown, unknown_must)
+class _Word(NamedTuple):
+    text: str  # or the several words of a term
+    concept: int | None = None
+    exact: bool = True
+
+    @property
+    def negates(self) -> bool:
+        return self.concept is None and bool(NEGATION.fullmatch(self.text) or self.text in REFUSALS)
+
+    @property
+    def describes(self) -> bool:
+        return self.concept is None and not self.negates and not _is_filler(self.text)
 
 
-def _clauses(tree: ConceptTree, text: str) -> Iterator[list[tuple[str, int | None]]]:
-    """Each clause's words, with the concept that each names. A term may hold a break: "fish and chips"."""
-    tokens, names = _tokens(text.replace("\n", ",")), _names(tree)
-    clause: list[tuple[str, int | None]] = []
+def read_wishes(tree: ConceptTree, text: str, must: bool = False) -> list[ReadWish]:
+    """Words that cannot be read give a wish with neither a concept nor a saying."""
+    if text in tree.number:
+        return [ReadWish(tree.number[text], text, must=must)]
+    text = text.removeprefix(SAYS)
+    return [
+        wish._replace(must=must or any(word.text in MUSTS for word in clause))
+        for clause in _clauses(lexicon_of(tree), text)
+        for wish in _read_clause(lexicon_of(tree), _as_stated(clause))
+    ]
+
+
+def settled(read: Sequence[ReadWish], said: Sequence[Saying] = ()) -> Wishes:
+    """Each wish once. A saying counts if it is among those that are `said`."""
+    found: dict[object, ReadWish] = {}
+    unknown: list[ReadWish] = []
+    for wish in read:
+        if wish.saying not in said:
+            unknown += [wish] * bool(wish.beyond)
+            wish = wish._replace(saying=None, is_said=False)
+        key = wish.saying if wish.is_said else wish.concept
+        if key is not None and (wish.must or key not in found):
+            found[key] = wish
+    unknown_must = any(wish.must and wish.concept is None for wish in unknown)
+    return Wishes(list(found.values()), list(dict.fromkeys(wish.beyond for wish in unknown)), unknown_must)
+
+
+def saying_named(tree: ConceptTree, id: str) -> Saying:
+    """The one that `find` gave this id. Any other words are searched for as they stand."""
+    sayings = (wish.saying for wish in read_wishes(tree, id) if wish.saying and wish.saying.id == id)
+    return next(sayings, None) or Saying(text := id.removeprefix(SAYS), ((text.lower().strip() or SAYS,),))
+
+
+def _clauses(lexicon: Lexicon, text: str) -> Iterator[tuple[_Word, ...]]:
+    """A term may hold a break: "fish and chips". A negation reaches over "or": "no hum or hiss"."""
+    tokens, clause = _TOKEN.findall(text.lower().replace("’", "'").replace("\n", ",")), list[_Word]()
     while tokens:
-        for length in range(min(LONGEST_TERM, len(tokens)), 0, -1):
-            words = " ".join(tokens[:length])
-            concept = names.get(words, names.get(canonical(words)))
-            if concept is not None:
-                break
-        del tokens[:length]
-        if words in BREAKS:
-            yield clause
-            clause = []
-        else:
-            clause.append((words, None if _is_filler(words) else concept))
-    yield clause
+        word = _first_word(lexicon, tokens[:LONGEST_TERM])
+        if clause and clause[-1].negates and word.concept not in lexicon.listed and can_be(word.text, "VERB"):
+            word = _Word(word.text)  # "does not break" is no wish for a stray concept of that name
+        del tokens[: word.text.count(" ") + 1]
+        if word.text in BREAKS or word.text in REFUSALS:
+            yield tuple(clause)
+            clause = [each for each in clause if each.negates and word.text in ("or", "nor")]
+        clause += [word] * (word.text not in BREAKS)
+    yield tuple(clause)
 
 
-def _is_filler(words: str) -> bool:
-    return words in FILLER or is_empty_word(words) or is_venue(words)
+def _first_word(lexicon: Lexicon, tokens: list[str]) -> _Word:
+    for length in range(len(tokens), 1, -1):
+        words = " ".join(tokens[:length])
+        if tokens[0] not in BREAKS and (concept := lexicon.concept(words)) is not None:
+            return _Word(words, concept)
+    word = tokens[0]
+    # An adjective has a direction, which its concept lacks.
+    if _is_filler(word) or (can_be(word, "ADJ") and not can_be(word, "NOUN")):
+        return _Word(word)
+    known = lexicon.by_key
+    if (key := word_key(word)) in known or is_word(word):
+        return _Word(word, known.get(key))
+    return _Word(
+        word, next((known[each] for each in get_close_matches(key, known, 1, MISSPELT)), None), False
+    )
 
 
-def _read_clause(
-    tree: ConceptTree, clause: list[tuple[str, int | None]], must: bool
-) -> tuple[list[ReadWish], list[str]]:
-    names, is_negated = _names(tree), any(word in NEGATIONS for word, _ in clause)
-    qualities, manners, things, left = [], [], [], []
-    for word, concept in clause:
-        terms = QUALITIES.get(word) or MANNERS.get(word, [])
-        meant = next((names[term] for term in terms if term in names), concept)
-        if word in MANNERS:
-            manners.append((word, meant))
-        elif meant is not None and terms:
-            qualities.append((word, meant))
-        elif meant is not None:
-            things.append((word, meant))
-        elif not _is_filler(word):
-            left.append(word)
-    # Reviews cannot show that an item is without seafood, as they can that it is not noisy.
-    if is_negated and not qualities and not manners:
-        return [], [" ".join(word for word, _ in clause)] if things or left else []
-    if not things and not left:
-        qualities += [(word, meant) for word, meant in manners if meant is not None]
-        left = [word for word, meant in manners if meant is None]
-    found = [ReadWish(concept, word, True, must) for word, concept in qualities + things]
-    if left and (near := _nearest(tree, " ".join(left), NEAR_BESIDE_A_TERM if found else NEAR)) is not None:
-        return [*found, ReadWish(near, " ".join(left), False, must)], []
-    return found, [" ".join(left)] if left else []
+def _is_filler(word: str) -> bool:
+    return word in FILLER or is_empty_word(word) or is_venue(word)
 
 
-def _tokens(text: str) -> list[str]:
-    return _TOKEN.findall(text.lower().replace("’", "'"))
+def _as_stated(clause: tuple[_Word, ...]) -> tuple[_Word, ...]:
+    """Without the asking: "I don't want any noise" is "no noise"."""
+    telling = [place for place, word in enumerate(clause) if word.concept is not None or word.describes]
+    if not telling:
+        return ()
+    lead, body = clause[: telling[0]], clause[telling[0] : telling[-1] + 1]
+    if all(word.text in ARTICLES for word in lead) or any(word.text in ASKING | REFUSALS for word in lead):
+        lead = (_Word("no"),) * any(word.negates for word in lead)
+    return lead + body + tuple(word for word in clause[telling[-1] + 1 :][:1] if is_venue(word.text))
 
 
-@lru_cache(maxsize=2)
-def _names(tree: ConceptTree) -> dict[str, int]:
-    known = [*((name, number) for number, name in enumerate(tree.names)), *tree.concept_of_term.items()]
-    names = {" ".join(_tokens(name)): number for name, number in known if number != tree.root}
-    return {canonical(name): number for name, number in names.items()} | names
+@lru_cache(maxsize=256)
+def _read_clause(lexicon: Lexicon, clause: tuple[_Word, ...]) -> list[ReadWish]:
+    text, is_negated = _written(clause), any(word.negates for word in clause)
+    things = [ReadWish(word.concept, word.text, word.exact) for word in clause if word.concept is not None]
+    # The last thing that a clause names answers for all of its words.
+    others, head = things[:-1], [thing._replace(words=text) for thing in things[-1:]]
+    if not (described := _written([word for word in clause if word.describes])) and not is_negated:
+        return things if others else head
+    sense = sense_of(text)
+    if not described:
+        # Reviews can show that an item is free of a fault, but not that it is without seafood.
+        return (
+            others + head if sense.praises > max(sense.complains, 0) else [ReadWish(None, text, beyond=text)]
+        )
+
+    rest = _written([word for word in clause if word.concept is None and not is_venue(word.text)])
+    meant, score = _meant(lexicon, rest, sense, things)
+    is_meant, is_price = score >= MEANS, meant == lexicon.implied.get("price")
+    saying = _saying(lexicon.tree, clause)
+    if sense.complains > max(sense.praises, 0) and not is_negated and not (is_price and is_thrifty(rest)):
+        # "Small hotel" is not borne out by a small room.
+        parts = saying.parts + ((*lexicon.item_words, "place"),) * is_venue(clause[-1].text)
+        saying = saying._replace(parts=parts, is_fault=True, contrary=meant if is_meant else None)
+        return [ReadWish(None, text, saying=saying, is_said=True, beyond=text)]
+    if is_meant and any(meant in lexicon.tree.paths[thing.concept] for thing in things):
+        return others + head
+    if is_meant and (" " in described or meant in lexicon.implied.values() or score >= 1):
+        return [
+            ReadWish(meant, rest if things else text, meant in lexicon.implied.values() or score >= 1),
+            *things,
+        ]
+    if not things:
+        near = meant if score >= NEAR else None
+        return [ReadWish(near, text, False, saying=saying, is_said=True, beyond=text if near is None else "")]
+    is_said = sense.praises < SURE_PRAISE
+    return [*others, head[0]._replace(saying=saying, is_said=is_said, beyond=rest * is_said)]
 
 
-def _nearest(tree: ConceptTree, words: str, least: float) -> int | None:
-    from concepts.text_vectors import text_vectors
+def _meant(lexicon: Lexicon, words: str, sense: Sense, things: list[ReadWish]) -> tuple[int, float]:
+    """The concept under which reviews that use these words are counted, and its likeness to them."""
+    scores, implied = lexicon.likeness(words, sense), lexicon.implied
+    if (own := lexicon.concept(words)) is not None:
+        scores[own] = 1
+    # "Fast wifi" speaks of the wifi alone, "quiet room" of noise too, and "comfortable strap" of the item.
+    if things and word_key(things[-1].words) not in lexicon.item_keys:
+        implied = {term: implied[term] for term in ALSO_IMPLIED if term in implied}
+    best = max(implied.values(), key=scores.__getitem__, default=lexicon.tree.root)
+    best = best if things or scores[best] >= MEANS else int(scores.argmax())
+    return best, scores[best]
 
-    if spelt := get_close_matches(words, _names(tree), 1, MISSPELT):
-        return _names(tree)[spelt[0]]
-    if (vectors := _name_vectors(tree)) is None:
-        return None
-    likeness = vectors @ text_vectors([words])[0]
-    return int(likeness.argmax()) if likeness.max() >= least else None
+
+def _saying(tree: ConceptTree, clause: Sequence[_Word]) -> Saying:
+    parts = [wordings(word.text) for word in clause if word.describes]
+    things = [(word.text, *tree.terms_beneath(word.concept)) for word in clause if word.concept is not None]
+    return Saying(_written(clause), (*parts, *things[-1:]), any(word.negates for word in clause))
 
 
-@lru_cache(maxsize=2)
-def _name_vectors(tree: ConceptTree) -> np.ndarray | None:
-    """None without the encoder, so that a shop which cannot fetch it waits only once."""
-    from concepts.text_vectors import text_vectors
-
-    try:
-        return text_vectors(tree.names[: tree.root]) if tree.root else None
-    except UnavailableError:
-        return None
+def _written(words: Sequence[_Word]) -> str:
+    return " ".join(word.text for word in words)

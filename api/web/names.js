@@ -14,7 +14,7 @@ export async function readNames() {
 }
 
 export const hasThumbs = () => scale?.[0] === 0 && scale[1] === 1;
-export const nameOf = (id) => known?.get(id)?.name ?? id;
+export const nameOf = (id) => known?.get(id)?.name ?? id?.replace(/^says:(.*)/, "“$1”");
 
 // As in “a part of battery”.
 export function placeOf(id) {

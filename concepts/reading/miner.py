@@ -15,7 +15,7 @@ from basics.progress import Progress, silent
 from concepts.hierarchy.trades import Trades
 from concepts.reading.corpus import read_all
 from concepts.reading.markup import readable
-from concepts.reading.networks.heads import IMPLIED_TERMS
+from concepts.reading.networks.heads import ALSO_IMPLIED, IMPLIED_TERMS
 from concepts.reading.notices import Notices
 from concepts.reading.people import names_a_person, regulars
 from concepts.reading.reader import ReaderName, Reading, reader_named
@@ -27,18 +27,6 @@ from concepts.reading.terms.vocabulary import MOST_TERMS, PAPER_CANDIDATES, Voca
 
 Features = Literal["default", "paper"]
 
-# "The room was spotless" speaks of cleanliness too. "The soup was tasty" only says that the soup was good.
-_ALSO_IMPLIED = [
-    "durability",
-    "reliability",
-    "price",
-    "delivery",
-    "cleanliness",
-    "wait",
-    "noise",
-    "location",
-    "service",
-]
 _OF_A_PERSON = ("", "service", "wait")
 _COLUMNS = [
     "review",
@@ -175,7 +163,7 @@ class Miner:
         implies = both["implies"]
         counts = implies.isin(self.vocabulary.terms) | self.vocabulary.is_open
         adds = counts & (implies != "") & (implies != feature)
-        adds &= is_of_the_item | implies.isin(_ALSO_IMPLIED)
+        adds &= is_of_the_item | implies.isin(ALSO_IMPLIED)
         # "The wait was an hour" has named the term that it implies.
         verdict = ["review", "quote_start", "polarity"]
         is_named = pd.MultiIndex.from_frame(both[[*verdict, "implies"]]).isin(

@@ -61,6 +61,13 @@ def is_bare(vectors: np.ndarray) -> np.ndarray:
     return (vectors @ _weights()["bare"].T).max(axis=1) >= _BARE
 
 
+def words_like(word: str, least: float) -> list[str]:
+    """Those among the base model's pieces whose meanings have at least this cosine with its own."""
+    table = _weights()["meanings"]
+    near = np.flatnonzero(table @ meanings([word])[0] >= least * np.linalg.norm(table, axis=1))
+    return [found for piece in near.tolist() if (found := _tokenizer().id_to_token(piece)).isalpha()]
+
+
 def is_one_piece(word: str) -> bool:
     """Whether the base model knows it whole, as it does the common words."""
     return len(_pieces(word)) == 1

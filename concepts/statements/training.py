@@ -20,6 +20,8 @@ from torch.nn import functional
 
 from concepts.reading.networks import base_model
 from concepts.reading.networks.weights import write_weights
+from concepts.reading.terms.dictionary import base_forms, can_be
+from concepts.reading.terms.function_words import FUNCTION_WORDS
 from concepts.reading.training.labels import Labelled, read_examples, read_public
 from concepts.statements.examples import BARE_GROUPS, LABELS, UNKNOWN, Example, judged_examples, lines_of
 from concepts.statements.network import LAYERS, SAME, WEIGHTS, framed_pieces, plain_and_negated
@@ -47,6 +49,7 @@ class Meanings(nn.Module):
         super().__init__()
         shares = torch.tensor([counts[piece] / counts.total() for piece in range(len(base))])
         self.base, self.rarity = base, -torch.log1p(shares / 3e-3)
+        self.base_form = torch.tensor(_base_forms())
         self.turn = nn.Parameter(torch.zeros(MEANING_WIDTH, MEANING_WIDTH))
         self.nudge = nn.Embedding(
             len(base), MEANING_WIDTH + 1, _weight=torch.zeros(len(base), MEANING_WIDTH + 1)
@@ -54,6 +57,7 @@ class Meanings(nn.Module):
         self.negation = nn.Parameter(nn.init.orthogonal_(torch.empty(MEANING_WIDTH, MEANING_WIDTH)))
 
     def table(self, pieces: torch.Tensor) -> torch.Tensor:
+        pieces = self.base_form[pieces]
         base, nudge = self.base[pieces], self.nudge(pieces)
         vectors = functional.normalize(base + base @ self.turn + nudge[:, 1:])
         return vectors * (self.rarity[pieces] + 3 * nudge[:, 0]).exp()[:, None]
@@ -149,8 +153,23 @@ def train_judge(base: torch.Tensor, examples: Sequence[Example]) -> Judge:
 
 
 def piece_vectors() -> np.ndarray:
+    return text_vectors([piece.removeprefix("##") for piece in _numbers()])
+
+
+def _numbers() -> dict[str, int]:
     numbers = json.loads(base_model.model_file(base_model.TOKENIZER).read_bytes())["model"]["vocab"]
-    return text_vectors([piece.removeprefix("##") for piece in sorted(numbers, key=numbers.get)])
+    return dict(sorted(numbers.items(), key=lambda each: each[1]))
+
+
+def _base_forms() -> list[int]:
+    """ "Stays" and "stayed" mean what "stay" does. "Dated" does not."""
+    numbers = _numbers()
+
+    def base_of(word: str) -> str:
+        is_own = can_be(word, "ADJ") or word in FUNCTION_WORDS
+        return word if is_own else (*base_forms(word, "VERB"), *base_forms(word, "NOUN"), word)[0]
+
+    return [numbers.get(base_of(piece), number) for piece, number in numbers.items()]
 
 
 def train(data: Path, vectors: np.ndarray) -> dict[str, np.ndarray]:

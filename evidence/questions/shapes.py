@@ -142,7 +142,9 @@ class Rivals(BaseModel):
 
 
 class Wish(BaseModel):
-    id: str
+    id: str = Field(
+        description="A concept's, or `says:` and some words. Either opens as `concept` of reviews."
+    )
     name: str
     path: list[str]
     words: str = Field(description="The part of the text that it stands for.")
@@ -153,6 +155,10 @@ class Wish(BaseModel):
 class Proof(Counted):
     met: bool
     verdict: Verdict
+    saying: Counted | None = Field(
+        None, description="The reviews that use the wish's own words, if they say more."
+    )
+    phrases: list[Phrase] = Field([], description="The concept's key points, on the side of the quotes.")
     quotes: list[Quote] = Field(description="Praise if the wish is met, and else criticism.")
 
 

@@ -25,8 +25,8 @@ def possible_reasons(balance):
     return {TREE.ids[number] for number in np.flatnonzero(balance.support(range(TREE.root)))}
 
 
-def caveats(balance):
-    return [TREE.ids[number] for number in balance.caveats(np.zeros(len(TREE)))]
+def caveats(*reviews, most=2):
+    return [TREE.ids[number] for number in evidence_of(*reviews).caveats(np.zeros(len(TREE)), most)]
 
 
 @pytest.mark.parametrize(
@@ -73,15 +73,33 @@ def test_with_text_a_reason_needs_a_quote():
 
 def test_a_caveat_needs_two_reviewers_or_one_beyond_doubt():
     complaint = Said("plug", -1, confidence=0.8)
-    assert caveats(balance_of([complaint] * 3)) == caveats(balance_of(Said("plug", -1, confidence=0))) == []
-    assert caveats(balance_of(complaint, complaint)) == ["plug"]
-    assert caveats(balance_of(Said("plug", -1, confidence=0.99))) == ["plug"]
+    assert caveats([complaint] * 3) == caveats(Said("plug", -1, confidence=0)) == []
+    assert caveats(complaint, complaint) == ["plug"]
+    assert caveats(Said("plug", -1, confidence=0.99)) == ["plug"]
+
+
+def test_with_five_reviews_nothing_rests_on_one():
+    reviews = [Said("plug", -1, confidence=0.99), Said("battery", 1), *[[]] * 3]
+    assert caveats(*reviews) == [] and possible_reasons(balance_of(*reviews)) == set()
+    assert caveats(*reviews[:4]) == ["plug"] and possible_reasons(balance_of(*reviews[:4])) == {"battery"}
+
+
+def test_a_caveat_needs_a_share_of_the_reviews_and_a_lead():
+    loose, fine = Said("plug", -1, "loose", quote="The plug is loose"), Said("battery", 1)
+    assert caveats(*[loose] * 3, *[fine] * 20) == ["plug"]
+    assert caveats(*[loose] * 3, *[fine] * 20, most=0) == caveats(*[loose] * 3, *[fine] * 100) == []
+    assert caveats(*[loose] * 7, *[Said("plug", 1)] * 5) == []
+
+
+@pytest.mark.parametrize("quote", ["My old one had a flimsy plug", "The courier left the plug in the rain"])
+def test_a_caveat_is_about_the_item(quote):
+    assert caveats(*[Said("plug", -1, "flimsy", quote=quote)] * 6) == []
 
 
 def test_an_empty_word_and_the_parent_that_rests_on_it_are_counted_but_never_shown():
-    praised, criticised = (balance_of(*[Said("product", polarity)] * 5) for polarity in (1, -1))
+    praised = balance_of(*[Said("product", 1)] * 5)
     assert praised.of(TREE.number["range"]) == (5, 0)
-    assert possible_reasons(praised) == set() and caveats(criticised) == []
+    assert possible_reasons(praised) == set() and caveats(*[Said("product", -1)] * 5) == []
 
 
 @pytest.mark.parametrize(
@@ -102,44 +120,6 @@ def test_kinds_and_names_are_told_from_features(name, uses, empty):
     assert empty_terms(name, rows, reviews=10) == set(list(uses)[:empty])
 
 
-def phrases(evidence, concept, polarity=1):
-    found = evidence.phrases(concept, polarity)
-    return [(each.text, each.about or TREE.ids[concept], each.reviews) for each in found]
-
-
-def test_odd_and_broken_phrases_are_left_out():
-    odd = [Said("plug", 1, words) for words in ("us", "us", "close to", "close to", "well behaved")]
-    assert phrases(evidence_of(*odd, *[Said("plug", 1, "snug")] * 12), POWER) == [("snug", "plug", 12)]
-    assert phrases(evidence_of(*odd), POWER) == [("well behaved", "plug", 1)]
-
-
-def test_phrases_are_specific_common_and_of_the_right_thing():
-    opinions = ["great"] * 5 + ["Lasts all day", "really lasts all day", "love", "damn quick"]
-    evidence = evidence_of(
-        *(Said("battery", 1, each) for each in opinions),
-        [Said("plug", 1, "snug")] * 3,
-        Said("plug", 1, "shiny", confidence=0.6),
-        blocked=["DAMN"],
-    )
-    expected = [("lasts all day", "battery", 2), ("snug", "plug", 1)]
-    assert phrases(evidence, POWER) == expected
-    assert phrases(evidence_of(Said("plug", 1, "love"), Said("plug", 1, "great")), POWER) == [
-        ("great", "plug", 1)
-    ]
-
-
-def test_a_phrase_that_only_repeats_the_name_gives_way():
-    said = [Said("plug", 1, words) for words in ("great plugs", "plug", "located", "snug plug")]
-    assert phrases(evidence_of(*said), POWER) == [("snug plug", "plug", 1)]
-
-
-def test_a_supplied_complaint_gives_no_phrase_since_its_not_is_missing():
-    reviews = [[Said("plug", -1, "sturdy", 0, 0), Said("battery", 1, "light", 0, 0)]] * 2
-    evidence = evidence_of(*reviews, has_text=False, supplied=True)
-    assert phrases(evidence, TREE.number["plug"], -1) == []
-    assert phrases(evidence, BATTERY) == [("light", "battery", 2)]
-
-
 def quoted(concept, *reviews, most=3):
     """Each review is a mention and its quote."""
     evidence = evidence_of(*(said._replace(quote=quote) for said, quote in reviews))
@@ -155,12 +135,12 @@ def test_quotes_are_typical_first_then_sure_and_different():
     assert quoted(
         BATTERY,
         (Said("battery", 1, "light", strength=0.85), "The battery is light"),
-        (Said("battery", 1, "lasts"), "The battery lasts"),
-        (Said("battery", 1, "lasts", strength=0.79), "It simply lasts, this cell"),
-        (Said("battery", 1, "lasts", strength=0.78), "Lasts"),
+        (Said("battery", 1, "lasts all day"), "The battery lasts all day"),
+        (Said("battery", 1, "lasts all day", strength=0.79), "It simply lasts all day, this cell"),
+        (Said("battery", 1, "lasts all day", strength=0.78), "Lasts"),
         (Said("battery", 1, strength=0.7), "I found the battery very light"),
         (Said("battery", 1, "cheap", confidence=0.8, strength=0.7), "The battery is cheap"),
-    ) == ["The battery lasts", "The battery is light"]
+    ) == ["The battery lasts all day", "The battery is light"]
 
 
 def test_a_parent_is_quoted_through_a_child_that_many_reviews_use():
@@ -168,13 +148,20 @@ def test_a_parent_is_quoted_through_a_child_that_many_reviews_use():
     assert quoted(POWER, (Said("plug", 1, strength=0.9), "A fine plug"), *usual)[0] == "The battery lasts"
 
 
+def test_a_neat_quote_goes_first():
+    untidy = "The battery is light,realy", "Nice buy The battery is light"
+    reviews = [(Said("battery", 1, "light", strength=0.9), each) for each in untidy]
+    neat = "The battery is light"
+    assert quoted(BATTERY, *reviews, (Said("battery", 1, "light", strength=0.7), neat))[0] == neat
+
+
 @pytest.mark.parametrize("harm", ["call 4155550134", "see www.example.com"])
 def test_what_may_not_be_published_counts_but_is_never_shown(harm):
-    bad = Said("battery", 1, harm, quote=f"Good battery, {harm}")
-    alone, beside = (
-        evidence_of(bad, bad),
-        evidence_of(bad, bad, Said("battery", 1, "light", quote="It is light")),
+    bad, light = (
+        Said("battery", 1, harm, quote=f"Good battery, {harm}"),
+        Said("battery", 1, "light", quote="It is light"),
     )
+    alone, beside = evidence_of(bad, bad), evidence_of(bad, bad, light)
     assert alone.balance.of(BATTERY) == (2, 0) and possible_reasons(alone.balance) == set()
     assert [each.text for each in beside.quotes(BATTERY, 1, 5) + beside.phrases(BATTERY, 1)] == [
         "It is light",

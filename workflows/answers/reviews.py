@@ -10,7 +10,9 @@ from basics.errors import InputError, NotFoundError
 from evidence.cache import Shop
 from evidence.questions.requests import ReviewRequest
 from evidence.questions.shapes import ListedReview, Mark, ReviewList
+from evidence.sayings import SAYS, sides_on
 from evidence.shapes import Phrase
+from explain.wishes import saying_named
 from graph.queries.answers.questions import items_reviewed_by, keys_with_text, read_whole_reviews
 from graph.queries.item_spellings import spellings
 from graph.queries.versions import find_versions
@@ -21,14 +23,18 @@ from workflows.workspace.workspace import Workspace
 
 def list_reviews(workspace: Workspace, request: ReviewRequest) -> ReviewList:
     shop, wanted = _narrowed(workspace, request)
-    table, concept = shop.table, concept_named(shop.tree, request.concept)
-    phrase = None
-    if request.phrase:
-        concept, phrase, saying = _key_point(shop, request)
-        wanted &= saying
-    sides, key_of = table.sides_on(concept), table.reviews["key"]
-    if request.concept:
-        wanted &= table.mentioning(concept_named(shop.tree, request.concept))
+    table, key_of, phrase = shop.table, shop.table.reviews["key"], None
+    if request.concept and request.concept.startswith(SAYS) and request.concept not in shop.tree.number:
+        saying = saying_named(shop.tree, checked_ids([request.concept])[0])
+        concept, id, sides = shop.tree.root, saying.id, sides_on(table, saying, shop.remarks(saying))
+        wanted &= sides != 0
+    else:
+        concept = concept_named(shop.tree, request.concept)
+        wanted &= table.mentioning(concept) if request.concept else True
+        if request.phrase:
+            concept, phrase, make_it = _key_point(shop, request)
+            wanted &= make_it
+        id, sides = shop.tree.ids[concept], table.sides_on(concept)
     if request.polarity is not None:
         wanted &= sides == request.polarity
     total = int(wanted.sum())
@@ -45,7 +51,7 @@ def list_reviews(workspace: Workspace, request: ReviewRequest) -> ReviewList:
         next=f"/v1/reviews?{urlencode(asked | {'after': f'{table.time[page[-1]]}.{keys[-1]}'})}"
         if len(rows) > len(page)
         else None,
-        concept=table.tree.ids[concept] if request.concept or phrase else None,
+        concept=id if request.concept or phrase else None,
         phrase=phrase,
         reviews=[
             _listed(shop, row, read[key], concept, int(sides[row]), request.text)

@@ -1,6 +1,6 @@
 import { change, picked, to } from "../address.js";
 import { get } from "../api.js";
-import { balance, quote, verdictOf, verdictTag } from "../parts/evidence.js";
+import { balance, keyPoints, quote, verdictOf, verdictTag } from "../parts/evidence.js";
 import { chips } from "../parts/examples.js";
 import { ask, field } from "../parts/forms.js";
 import { about, csvButton, decimal, quoted, SAID, saved } from "../parts/table.js";
@@ -17,10 +17,10 @@ async function suggestions() {
   return html`<p class="quiet">Say what matters, in your own words, or start from one of these.</p>${chips(texts.map((text) => [to("find", { text }), text]))}`;
 }
 
-function wish({ id, name, words, exact, must }) {
+function wish({ id, name, path, words, exact, must }) {
   const toggled = (now) => [...now.filter((each) => ![id, words].includes(each)), ...(must ? [] : [id])];
   return html`<li>
-    <span>${exact && name.startsWith(words) ? "" : `“${words}” ${exact ? "is" : "is nearest to"} `}<strong>${link("concept", id, name)}</strong></span>
+    <span>${!path.length || (exact && name.startsWith(words)) ? "" : `“${words}” ${exact ? "is" : "is nearest to"} `}<strong>${path.length ? link("concept", id, name) : name}</strong></span>
     <button class="small" aria-pressed=${must} aria-label="Must have ${name}" @click=${() => change({ must: toggled })}>Must have</button>
   </li>`;
 }
@@ -32,6 +32,7 @@ function entry(item) {
         ${each.met ? verdictTag(each) : `is ${standing(each)}`}</p>
       ${balance(each, { item: item.id, concept: each.id })}
     </div>
+    ${keyPoints(each.phrases, item.id)}
     ${each.quotes.map((said) => quote(said, each.met ? "praise" : "criticism", item.id))}
   </div>`;
   return html`<li>

@@ -26,6 +26,18 @@ IMPLIED_TERMS = (
     "appearance",
     "sound",
 )
+# "The room was spotless" speaks of cleanliness too. "The soup was tasty" only says that the soup was good.
+ALSO_IMPLIED = (
+    "durability",
+    "reliability",
+    "price",
+    "delivery",
+    "cleanliness",
+    "wait",
+    "noise",
+    "location",
+    "service",
+)
 POINTER_WIDTH = 24
 
 _WIDTHS = {

@@ -39,6 +39,7 @@ def terms_by_trade(
     entries = {term: trades.entry(term) for term in set(heard)}
     own = [entry for trade in trades.leading for entry in trade.entries]
     terms = [found or (term if entries[term] else "") for found, term in zip(said, heard, strict=True)]
+    terms = [_narrowed(trades, term, opinion) for term, opinion in zip(terms, opinions, strict=True)]
     cues = [(cue, canonical(entry.name)) for entry in own for cue in entry.cues]
     words, is_own = set().union(*(_stems(cue) for cue, _ in cues)), {t: e in own for t, e in entries.items()}
     rows = [
@@ -88,6 +89,15 @@ def _by_meaning(trades: Trades, opinions: Sequence[str]) -> list[str]:
 @lru_cache(maxsize=2)
 def _vectors(cues: tuple[str, ...]) -> np.ndarray:
     return text_vectors(cues)
+
+
+def _narrowed(trades: Trades, term: str, opinion: str) -> str:
+    """ "No hum" is heard as noise, and names a kind of it."""
+    above = trades.entry(term) if term else None
+    for word in _WORD.findall(opinion.lower()) if above else ():
+        if (entry := trades.entry(word)) and entry.parent is above and entry.relation == "kind":
+            return canonical(word)
+    return term
 
 
 def _says_something(opinion: str) -> bool:

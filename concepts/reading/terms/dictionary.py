@@ -19,6 +19,18 @@ def base_forms(word: str, part: Part) -> tuple[str, ...]:
     return _entry(word).get(part, ())
 
 
+def inflections(word: str) -> set[str]:
+    """Of a word in its base form: "slips" and "slipped" for "slip". Any other has none."""
+    from lemminflect import getAllInflections
+
+    return {form for forms in getAllInflections(word).values() for form in forms}
+
+
+def has_degrees(word: str) -> bool:
+    """Whether it is an adjective with a superlative of its own, such as "loudest"."""
+    return can_be(word, "ADJ") and any(form.endswith("est") for form in inflections(word) - {word})
+
+
 @lru_cache(maxsize=2**17)
 def _entry(word: str) -> dict[Part, tuple[str, ...]]:
     from lemminflect import getAllLemmas  # slow to import

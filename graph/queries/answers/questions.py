@@ -14,6 +14,15 @@ def keys_with_text(database: Database, items: Sequence[str] | None, text: str) -
     return database.read(query, items=items, text=text)[0][0]
 
 
+def read_with_words(database: Database, items: Sequence[str], choices: Sequence[Sequence[str]]) -> list[Any]:
+    """The item, key, text and spans of complaints of each review that holds one of every choice of words."""
+    query = f"""{ITEMS} MATCH (item)<-[:ABOUT]-(review) WITH item, review, toLower(review.text) AS text
+        WHERE all(choice IN $choices WHERE any(word IN choice WHERE text CONTAINS word))
+        RETURN collect([item.id, review.key, review.text, [(review)-[said:MENTIONS]->()
+          WHERE said.polarity < 0 AND said.quote_end IS NOT NULL | [said.quote_start, said.quote_end]]])"""
+    return database.read(query, items=items, choices=choices)[0][0]
+
+
 def items_reviewed_by(database: Database, user: str) -> list[str]:
     query = "MATCH (:User {id: $user})-[:WROTE]->()-[:ABOUT]->(item) RETURN collect(DISTINCT item.id)"
     return database.read(query, user=user)[0][0]

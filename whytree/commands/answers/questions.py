@@ -203,6 +203,7 @@ def find(
 ) -> None:
     """Find items by what they are good at: `whytree find "quiet room, good breakfast"`."""
     options = dict(locals(), text=" ".join([*(words or []), text]).strip())
+    from evidence.prose import counted
     from evidence.questions.requests import FindRequest
     from workflows.answers import questions as answers
 
@@ -212,7 +213,11 @@ def find(
     if as_json:
         return print_json([found])
     for wish in found.concepts:
-        read = "" if wish.words == wish.name else f', {"for" if wish.exact else "nearest to"} "{wish.words}"'
+        read = (
+            ""
+            if wish.words == wish.name.strip('"')
+            else f', {"for" if wish.exact else "nearest to"} "{wish.words}"'
+        )
         say(f"{'Must have' if wish.must else 'Wish'}: {wish.name}{read}")
     for line in found.notes:
         say(line)
@@ -222,6 +227,8 @@ def find(
         for proof in each.concepts:
             unmet = "" if proof.met else " (not met)"
             say(f"  {proof.name}{unmet}: praised {proof.praised:,}, criticised {proof.criticised:,}")
+            if proof.phrases:
+                say(f"    {counted(proof.phrases)}")
             _quote(proof.quotes)
 
 
