@@ -103,7 +103,7 @@ class ConceptTree:
 
     @classmethod
     def from_json(cls, rows: Iterable[dict[str, Any]]) -> Self:
-        return cls(Concept(**row | {"terms": tuple(row["terms"])}) for row in rows)
+        return cls(Concept(**dict[str, Any](row, terms=tuple(row["terms"]))) for row in rows)
 
 
 def _in_post_order(concepts: list[Concept]) -> list[Concept]:

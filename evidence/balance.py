@@ -57,7 +57,7 @@ class Balance:
     def mentions(self, concept: int, polarity: int) -> np.ndarray:
         """Those behind a count. Empty terms are left out, unless there is nothing else."""
         claim = 2 * self._row.get(concept, -1) + (polarity > 0)
-        found = self._backer[slice(*self._claim.searchsorted(np.int32([claim, claim + 1])))]
+        found = self._backer[slice(*self._claim.searchsorted(np.array([claim, claim + 1], np.int32)))]
         return found[self._tells[found]] if self._tells[found].any() else found
 
     def spoken_of(self, polarity: int) -> list[int]:
@@ -67,6 +67,10 @@ class Balance:
     def is_empty(self, concept: int) -> bool:
         """Whether it has an empty name, or most of what is said of it is said with empty terms."""
         return concept in self._empty or concept in self.roles.empty
+
+    def is_aside(self, concept: int) -> bool:
+        """Whether it is the seller's, and not the item's. An item may be a seller itself."""
+        return bool(self.roles.is_aside[concept]) and self._share_of_the_sale < thresholds.SELLER_SHARE
 
     def is_own(self, concept: int, polarity: int) -> bool:
         """Whether enough of this side speaks of the concept itself. A complaint has to name it, too."""
@@ -89,7 +93,7 @@ class Balance:
         found = {}
         for row in np.flatnonzero(self._fit_to_show[:, CRITICISM] > self._reviews[:, PRAISE]).tolist():
             concept, criticised = int(self._concepts[row]), int(self._fit_to_show[row, CRITICISM])
-            if concept != self.tree.root and not self.roles.is_aside[concept] and self._matters(criticised):
+            if concept != self.tree.root and not self.is_aside(concept) and self._matters(criticised):
                 mentions, praised = self.mentions(concept, -1), self.of(concept)[0]
                 quoted = mentions[self._screen.quotable[mentions]][-JUDGED_COMPLAINTS:]
                 asides = (self._screen.judged(quoted).aside >= thresholds.ASIDE) & ~self.roles.is_of_the_sale[
@@ -106,6 +110,10 @@ class Balance:
     def _matters(self, criticised: int) -> bool:
         others = max(self.speaking - criticised, 0)
         return criticised >= self.least_reviews and least_share(criticised, others) >= thresholds.CAVEAT_SHARE
+
+    @cached_property
+    def _share_of_the_sale(self) -> float:
+        return float(self.roles.is_of_the_sale[self._columns.table.mentions["concept"]].mean())
 
     @cached_property
     def _weighed(self) -> list[tuple[float, float]]:

@@ -85,7 +85,9 @@ class EvidenceCache:
             kept = self._tables.get(saying)
         searched, found = kept.value if kept else (np.zeros(0, np.int64), np.zeros(0, REMARK))
         versions = np.array(list(map(hash, items)), np.int64)
-        if new := {items[row].id: versions[row] for row in np.flatnonzero(~np.isin(versions, searched))}:
+        if new := {
+            items[row].id: versions[row] for row in np.flatnonzero(~np.isin(versions, searched)).tolist()
+        }:
             read = read_with_words(database, list(new), saying.sought)
             found = np.append(found, remarks_in(saying, ((new[id], *review) for id, *review in read)))
             searched = np.union1d(searched, versions)

@@ -50,7 +50,7 @@ class ItemEvidence:
         if not self._has_choice:
             found = {each: thresholds.PLAIN_REASON * (not balance.roles.is_vague[each]) for each in backed}
         else:
-            backed = [each for each in backed if not balance.roles.is_aside[each]]
+            backed = [each for each in backed if not balance.is_aside(each)]
             will_do = (balance.is_own(each, 1) and not balance.roles.is_vague[each] for each in backed)
             found = {each: thresholds.POINTLESS_REASON * so for each, so in zip(backed, will_do, strict=True)}
         for concept in balance.spoken_of(1):

@@ -20,6 +20,7 @@ ECHO_SHARE = 0.5  # of an implied concept's mentions, from which it may only rep
 CAVEATS = 2  # unless a request says otherwise
 CAVEAT_SHARE = 0.04  # of the reviews, surely: it takes 2 of 20, 3 of 36, 7 of 100 and 48 of 1,000
 CAVEAT_LEAD = 1.5  # its complaints for each review that praises it
+SELLER_SHARE = 0.5  # of an item's mentions; with so many of delivery and the like, they are its features
 POINTLESS_CAVEAT_REVIEWS = 4  # fewer must agree on a key point
 
 # The reader's confidence in a mention. They were set on the domain that it was calibrated on.

@@ -12,11 +12,11 @@ from evidence.item import ItemEvidence
 from evidence.prose import listing
 from evidence.questions.requests import FindRequest
 from evidence.questions.shapes import Found, FoundItem, Proof, Wish
-from evidence.sayings import Saying, quotes_of, sides_on
+from evidence.sayings import REMARK, Saying, quotes_of, sides_on
 from evidence.shapes import Counted
 from evidence.table import MentionTable
 from evidence.verdicts import least_share, support, verdict, weighed
-from explain.wishes import ReadWish, read_wishes, settled
+from explain.wishes import NO_CONCEPT, ReadWish, read_wishes, settled
 
 PRIOR_REVIEWS = 10  # an item's shares and its rating start as if from this many reviews
 RENOWN_POWER = 0.25  # of the share of an item's reviews that praise a thing: a speciality counts, gently
@@ -31,7 +31,7 @@ class _Tally(NamedTuple):
     name: str
     praised: np.ndarray
     criticised: np.ndarray
-    remarks: np.ndarray | None = None  # of a saying, those that count
+    remarks: np.ndarray = np.zeros(0, REMARK)  # of a saying, those that count
 
     def counted(self, row: int) -> Counted:
         return Counted(id=self.id, name=self.name, praised=self.praised[row], criticised=self.criticised[row])
@@ -39,8 +39,9 @@ class _Tally(NamedTuple):
 
 def find(shop: Shop, scale: tuple[float, float], request: FindRequest) -> Found:
     tree, table, read = shop.tree, shop.table, _read(shop.tree, request)
-    said = {saying: _tally_of(shop, saying) for saying in {wish.saying for wish in read} if saying}
-    wishes = settled(read, [saying for saying, tally in said.items() if tally.praised.any()])
+    sayings = {wish.saying for wish in read}
+    said: dict[Saying | None, _Tally] = {each: _tally_of(shop, each) for each in sayings if each}
+    wishes = settled(read, [saying for saying, tally in said.items() if saying and tally.praised.any()])
     found, musts = wishes.found, [wish.must for wish in wishes.found]
     tallies = [_tally_of(shop, wish.concept) if not wish.is_said else said[wish.saying] for wish in found]
     counts = np.array([tally[2:4] for tally in tallies]).reshape(len(found), 2, len(shop.items))
@@ -117,7 +118,7 @@ def _read(tree: ConceptTree, request: FindRequest) -> list[ReadWish]:
     read = read_wishes(tree, request.text) + [
         x for text in request.must for x in read_wishes(tree, text, True)
     ]
-    if (count := len({wish.saying or wish.concept for wish in read} - {None})) > limits.WISHES:
+    if (count := len({wish.saying or wish.concept for wish in read} - {NO_CONCEPT})) > limits.WISHES:
         raise LimitError(f"The text holds {count} wishes. Keep to {limits.WISHES}.")
     return read
 

@@ -9,7 +9,7 @@ from basics import limits
 from basics.errors import InputError, LimitError, NotFoundError
 from concepts.tree import ConceptTree
 from explain.active_model import ActiveModel
-from explain.wishes import read_wishes, settled
+from explain.wishes import NO_CONCEPT, read_wishes, settled
 
 MOST_EMPHASIS = 100
 WISH_EMPHASIS = 8.0  # as far as a list leans
@@ -60,7 +60,7 @@ def wished(tree: ConceptTree, text: str) -> tuple[dict[str, float], list[str]]:
         raise LimitError(f"Keep wishes to {limits.ID_LENGTH} characters.")
     read = read_wishes(tree, text)
     wishes = settled(read)
-    loose = [each for each in read if each.saying and each.concept is not None and not each.beyond]
+    loose = [each for each in read if each.saying and each.concept != NO_CONCEPT and not each.beyond]
     notes = [f'"{wish.words}" is taken as {tree.names[wish.concept]}.' for wish in loose]
     return {tree.ids[wish.concept]: WISH_EMPHASIS for wish in wishes.found}, wishes.notes + notes
 

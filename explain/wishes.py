@@ -34,8 +34,11 @@ FILLER = FUNCTION_WORDS | ASKING | PRAISE | word_set("i'm i'd we're it's stay ea
 _TOKEN = re.compile(r"[^\W_]+(?:'[^\W_]+)?|[,;.!?+&/]")
 
 
+NO_CONCEPT = -1
+
+
 class ReadWish(NamedTuple):
-    concept: int | None
+    concept: int
     words: str
     exact: bool = True
     must: bool = False
@@ -91,9 +94,9 @@ def settled(read: Sequence[ReadWish], said: Sequence[Saying] = ()) -> Wishes:
             unknown += [wish] * bool(wish.beyond)
             wish = wish._replace(saying=None, is_said=False)
         key = wish.saying if wish.is_said else wish.concept
-        if key is not None and (wish.must or key not in found):
+        if key != NO_CONCEPT and (wish.must or key not in found):
             found[key] = wish
-    unknown_must = any(wish.must and wish.concept is None for wish in unknown)
+    unknown_must = any(wish.must and wish.concept == NO_CONCEPT for wish in unknown)
     return Wishes(list(found.values()), list(dict.fromkeys(wish.beyond for wish in unknown)), unknown_must)
 
 
@@ -162,7 +165,9 @@ def _read_clause(lexicon: Lexicon, clause: tuple[_Word, ...]) -> list[ReadWish]:
     if not described:
         # Reviews can show that an item is free of a fault, but not that it is without seafood.
         return (
-            others + head if sense.praises > max(sense.complains, 0) else [ReadWish(None, text, beyond=text)]
+            others + head
+            if sense.praises > max(sense.complains, 0)
+            else [ReadWish(NO_CONCEPT, text, beyond=text)]
         )
 
     rest = _written([word for word in clause if word.concept is None and not is_venue(word.text)])
@@ -173,7 +178,7 @@ def _read_clause(lexicon: Lexicon, clause: tuple[_Word, ...]) -> list[ReadWish]:
         # "Small hotel" is not borne out by a small room.
         parts = saying.parts + ((*lexicon.item_words, "place"),) * is_venue(clause[-1].text)
         saying = saying._replace(parts=parts, is_fault=True, contrary=meant if is_meant else None)
-        return [ReadWish(None, text, saying=saying, is_said=True, beyond=text)]
+        return [ReadWish(NO_CONCEPT, text, saying=saying, is_said=True, beyond=text)]
     if is_meant and any(meant in lexicon.tree.paths[thing.concept] for thing in things):
         return others + head
     if is_meant and (" " in described or meant in lexicon.implied.values() or score >= 1):
@@ -182,8 +187,8 @@ def _read_clause(lexicon: Lexicon, clause: tuple[_Word, ...]) -> list[ReadWish]:
             *things,
         ]
     if not things:
-        near = meant if score >= NEAR else None
-        return [ReadWish(near, text, False, saying=saying, is_said=True, beyond=text if near is None else "")]
+        near = meant if score >= NEAR else NO_CONCEPT
+        return [ReadWish(near, text, False, saying=saying, is_said=True, beyond=text * (near == NO_CONCEPT))]
     is_said = sense.praises < SURE_PRAISE
     return [*others, head[0]._replace(saying=saying, is_said=is_said, beyond=rest * is_said)]
 

@@ -8,7 +8,7 @@ from typing import Any, Self
 from concepts.hierarchy import shaping
 from concepts.tree import ConceptTree
 
-Doubts = dict[str, tuple[float, Sequence[str]]]
+Doubts = dict[str, tuple[float, list[str]]]
 """For the concepts that the atlas lacks: the chance that the parent is wrong, and likely others."""
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from rapidfuzz import process
 from rapidfuzz.distance import DamerauLevenshtein
@@ -12,6 +13,7 @@ from concepts.reading.terms.dictionary import base_forms
 from concepts.reading.terms.phrases import is_common
 from concepts.reading.terms.spelling import word_key
 
+_SLIPS: Any = DamerauLevenshtein.distance  # its own stubs do not take it as a scorer
 LETTERS_FOR_SLIPS = (5, 7)  # a word may have one wrong letter from this length on, and two from that
 # The least cosine of two words, by what else speaks for them.
 TWO_SLIPS, SAME_VERB, SAME_ELSEWHERE = 0.45, 0.68, 0.7
@@ -22,7 +24,7 @@ def synonyms(terms: Sequence[str], skeleton: Skeleton) -> dict[str, str]:
     known = [word.lower() for words in skeleton.words.values() for word in words]
     vectors = dict(zip(every := [*known, *terms], word_vectors(every), strict=True))
     earlier: dict[str, str] = {}  # by key
-    by_initial, by_verb = defaultdict(list), defaultdict(list)
+    by_initial, by_verb = (defaultdict[str, list[str]](list) for _ in range(2))
 
     def candidates(term: str) -> Iterator[tuple[str | None, float]]:
         key, atlas = word_key(term), skeleton.trades.atlas
@@ -32,9 +34,7 @@ def synonyms(terms: Sequence[str], skeleton: Skeleton) -> dict[str, str]:
             yield earlier.get(word_key(rest)), -1  # "laptop screen"
         if not is_common(term):
             most = sum(len(key) >= length for length in LETTERS_FOR_SLIPS)
-            near = process.extract(
-                key, by_initial[key[0]], scorer=DamerauLevenshtein.distance, score_cutoff=most
-            )
+            near = process.extract(key, by_initial[key[0]], scorer=_SLIPS, score_cutoff=most)
             yield from (
                 (earlier[other], TWO_SLIPS if slips > 1 else -1) for other, slips, _ in near if key.isalpha()
             )
@@ -42,7 +42,7 @@ def synonyms(terms: Sequence[str], skeleton: Skeleton) -> dict[str, str]:
         for entry in atlas.entries_of(key):
             yield from ((earlier.get(word_key(word)), SAME_ELSEWHERE) for word in entry.words)
 
-    same = {}
+    same: dict[str, str] = {}
     for number, term in enumerate(every):
         if number >= len(known):
             alike = (

@@ -232,7 +232,7 @@ def _widened(texts: Sequence[str], spans: pd.DataFrame, compounds: Set[str]) -> 
     """A reader may mark only "check" of "check in", or "life" of "battery life"."""
     places = spans[["review", "start", "end"]].to_numpy().tolist()
     for place in places:
-        text, start, end = texts[place[0]], *place[1:]
+        text, (_, start, end) = texts[place[0]], place
         after, before = (
             _WORD_AFTER.match(text, end),
             _WORD_BEFORE.search(text, max(start - _CLAUSE_REACH, 0), start),

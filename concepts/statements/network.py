@@ -65,7 +65,7 @@ def words_like(word: str, least: float) -> list[str]:
     """Those among the base model's pieces whose meanings have at least this cosine with its own."""
     table = _weights()["meanings"]
     near = np.flatnonzero(table @ meanings([word])[0] >= least * np.linalg.norm(table, axis=1))
-    return [found for piece in near.tolist() if (found := _tokenizer().id_to_token(piece)).isalpha()]
+    return [found for found in map(_tokenizer().id_to_token, near.tolist()) if found and found.isalpha()]
 
 
 def is_one_piece(word: str) -> bool:

@@ -64,7 +64,7 @@ class Inputs:
     notes: list[str] = field(default_factory=list)
 
     def users(self) -> Iterator[str]:
-        tables = (self.reviews and self.reviews.reviews, self.aspects, self.events)
+        tables = (self.reviews.reviews if self.reviews else None, self.aspects, self.events)
         return (user for table in tables if table is not None for user in table["user"].unique())
 
 

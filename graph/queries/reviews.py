@@ -60,11 +60,11 @@ def store_reviews(database: Database, rows: Sequence[ReviewRow], received: int =
     A file's rows have their keys from `plan_load`.
     """
     keys, users, items = ([getattr(row, field) for row in rows] for field in ("key", "user", "item"))
-    sought = (keys, [row.id for row in rows], users, items) if received else (keys, (), (), None)
+    ids, authors, about = ([row.id for row in rows], users, items) if received else ([], [], None)
 
     def work(transaction: Transaction) -> list[Outcome]:
         stored, salt = find_versions(
-            transaction, *sought, lock_names(items, users if received else [ANY_USER])
+            transaction, keys, ids, authors, about, lock_names(items, users if received else [ANY_USER])
         )
         own, judged = judge(transaction, rows, stored, salt, bool(received))
         if written := [(row, old) for row, (each, old) in zip(own, judged, strict=True) if each in WRITTEN]:

@@ -44,9 +44,11 @@ def find_versions(
 ) -> tuple[list[Version], str | None]:
     """Those of `items` with any of these keys, ids or authors, read under `locks`; and `read_salt`."""
     run = source.read if isinstance(source, Database) else source.run
-    named = {name: list(set(own) - {""}) for name, own in {"keys": keys, "ids": ids, "users": users}.items()}
+    keys, ids, users = (list(set(own) - {""}) for own in (keys, ids, users))
     query: LiteralString = f"{LOCKING if locks else ''} RETURN {_FOUND}, {SALT}"
-    ((found, salt),) = run(query, **named, items=None if items is None else list(set(items)), locks=locks)
+    ((found, salt),) = run(
+        query, keys=keys, ids=ids, users=users, items=None if items is None else list(set(items)), locks=locks
+    )
     return _versions(found), salt
 
 

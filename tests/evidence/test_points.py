@@ -104,12 +104,22 @@ def roles_in(terms):
     return roles_of(tree), tree.concept_of_term
 
 
-def test_a_kind_of_product_is_no_feature_and_delivery_is_only_a_shops_own():
+def test_a_kind_of_product_is_no_feature():
     roles, number = roles_in("guitar,amp,pedal,pickup,tone,strap,capo,fret,tuner,knob,delivery")
     assert roles.is_vague[number["amp"]] and not roles.is_vague[number["pickup"]]
     assert roles.is_aside[number["delivery"]]
-    roles, number = roles_in("delivery,courier,website,checkout,refund,tracking,order,return,basket,parcel")
-    assert not roles.is_aside[number["delivery"]]
+
+
+def test_the_courier_is_a_caveat_only_of_a_seller():
+    tree = ConceptTree(
+        [Concept("all", "all", None), *(Concept(x, x, "all", (x,)) for x in ("delivery", "strap"))]
+    )
+    late, wide = said("delivery", -1, *["slow"] * 4), said("strap", 1, *["wide"] * 8)
+    found = [
+        written.evidence_of(tree, *each).caveats(np.zeros(len(tree)), 2)
+        for each in (late + wide, late + wide[:1])
+    ]
+    assert found == [[], [tree.number["delivery"]]]
 
 
 def test_an_item_is_apart_only_if_surely_and_far_ahead_of_its_rivals():

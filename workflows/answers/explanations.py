@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from basics import limits
 from basics.errors import InputError, LimitError
+from evidence.thresholds import CAVEATS
 from explain.comparison import Comparison, comparison_of
 from explain.explainer import Explainer, ExplainOptions
 from explain.highlights import POINTS, Highlights, highlights_of
@@ -47,7 +48,7 @@ def compare(
     return comparison_of(explainer_of(workspace, [(user, item) for item in items], options), top, quotes)
 
 
-def highlights(workspace: Workspace, user: str | None, item: str, caveats: int) -> Highlights:
+def highlights(workspace: Workspace, user: str | None, item: str, caveats: int = CAVEATS) -> Highlights:
     pairs = [(each, item) for each in dict.fromkeys([None, user])]
     return highlights_of(
         explainer_of(workspace, pairs, ExplainOptions(top=POINTS, quotes=2, caveats=caveats, links=False))

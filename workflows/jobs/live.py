@@ -55,7 +55,7 @@ def post_reviews(workspace: Workspace, reviews: list[PostedReview]) -> ReviewRec
             f"These reviews hold more than {limits.POSTED_MENTIONS:,} mentions. Send fewer at once."
         )
     rows = list(with_mined(rows, mined.mentions, stamp))
-    outcomes = Counter(store_reviews(database, rows, int(time.time())))
+    outcomes = Counter[str](store_reviews(database, rows, int(time.time())))
     place_posted_terms(workspace, mined.mentions["term"].unique().tolist())
     outcomes["older"] += file.superseded
     return ReviewReceipt(**outcomes, not_english=len(mined.not_english), notes=[problem] if problem else [])

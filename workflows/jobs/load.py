@@ -34,7 +34,9 @@ def load(workspace: Workspace, request: LoadRequest, progress: Progress = silent
         inputs = read_inputs(request, partial(items_named, workspace.graph), _queried_reviews)
         database = workspace.writable_graph()
         settled = conventions.Conventions.read(workspace)
-        key = settled.extend(inputs.reviews and inputs.reviews.scale, inputs.users(), request.hash_users)
+        key = settled.extend(
+            inputs.reviews.scale if inputs.reviews else None, inputs.users(), request.hash_users
+        )
         planned, removed = plan_reviews(database, request, inputs.reviews, key)
         files = request.reviews, request.aspects, request.items, request.events, request.taxonomy
         writing.enter_context(workspace.loading("load", next(filter(None, files), None)))

@@ -86,8 +86,8 @@ def model_file(name: str) -> Path:
         return path
     if (cached := cached_file(name)) and _is_sound(cached):
         return cached
-    if name not in _problems and (path := _download(name)):
-        return path
+    if name not in _problems and (fetched := _download(name)):
+        return fetched
     raise UnavailableError(
         f"Could not download {MODEL} from Hugging Face ({_problems[name]}). Check the network, set "
         f"HF_ENDPOINT to a mirror, or set {FOLDER_SETTING} to a folder with its {WEIGHTS} and {TOKENIZER}."

@@ -105,7 +105,12 @@ def show_explanation(answer: "Explanation") -> None:
     width = max((len(feature.name) for feature in answer.features), default=0)
     for feature in answer.features:
         text = feature.text + ("" if feature.supported else " (not backed by reviews)")
-        lines = [counted(feature.phrases), text, feature.apart and feature.apart.text, feature.because_text]
+        lines = [
+            counted(feature.phrases),
+            text,
+            feature.apart.text if feature.apart else "",
+            feature.because_text,
+        ]
         say(f"  {feature.name:{width}}  " + f"\n{'':{width + 4}}".join(filter(None, lines)))
         _show_quotes(feature, width + 4)
     for caveat in answer.caveats:
