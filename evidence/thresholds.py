@@ -11,6 +11,7 @@ MIXED_WEIGHT = 0.5  # of a reason with a mixed verdict, beside an agreed one
 FEW_REVIEWS = 5  # only an item with fewer shows what rests on one review
 
 # Reasons and caveats.
+SPECIFICITY = 0.4  # how far a telling reason goes before a likely one, unless a request says otherwise
 PLAIN_REASON = 0.95  # the weight of one whose key points only praise it, beside one that makes a point
 POINTLESS_REASON = 0.3  # and of one with no key point, which is given only to make up...
 LEAST_REASONS = 2  # ...this many

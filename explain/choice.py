@@ -7,10 +7,10 @@ import numpy as np
 
 from evidence import thresholds
 from evidence.item import ItemEvidence
+from evidence.thresholds import SPECIFICITY
 from explain.pair_scores import PairScores
 from explain.rivalry import Rivals
 from explain.scorer import EncodedItems, Scorer
-from explain.utility import SPECIFICITY
 
 
 class Choice(NamedTuple):

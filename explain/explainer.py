@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from evidence.item import ItemEvidence
-from evidence.thresholds import CAVEATS
+from evidence.thresholds import CAVEATS, SPECIFICITY
 from evidence.verdicts import support, verdict
 from explain.choice import Choice, choose, weigh
 from explain.pair_scores import Detail, PairScores
@@ -15,7 +15,6 @@ from explain.pairs import Pairs
 from explain.rivalry import Rivals
 from explain.scorer import EncodedItems
 from explain.shapes import Apart, Explanation, ExplanationDetail, Feature, Finding, Source, WeighedConcept
-from explain.utility import SPECIFICITY
 from explain.wording import apart_line, because_line, caveat_line, evidence_line, unmet_line
 from graph.browser.links import evidence_link
 

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from evidence.thresholds import LEAST_REASONS
+from evidence.thresholds import LEAST_REASONS, SPECIFICITY
 from explain.selection import drop_fillers, select_concepts
 from explain.sources import MOST_SOURCES, leanings, sources
-from explain.utility import SPECIFICITY, Utilities, nodes_of, powers, tastes, utilities
+from explain.utility import Utilities, nodes_of, powers, tastes, utilities
 from model.subtrees import CRITICISED, PRAISED
 from model.topics import LiftedUsers
 

@@ -11,13 +11,12 @@ from model.kernels import kernel
 from model.subtrees import CRITICISED, MENTIONS, PRAISED, Subtrees, spans
 from model.topics import LiftedUsers, TopicModel
 
-# A reason's utility is multiplied by its concept's information to a power of this times POWERS.
-SPECIFICITY = 0.4  # a request may set it
+# A reason's utility is multiplied by its concept's information to a power of the specificity times these.
 POWERS = (20, 100), (5.3, 3.2)  # by the number of the item's reviews
 OFFSET = 1  # so that what most guests praise, as a hotel's location, is still worth saying
 PRIOR_MENTIONS = 4.0  # of the item's usual tone, beside a concept's own
 TASTE = 0.15  # the log of a subtree's lift, as the network shrinks it, from which it is a taste of the user's
-BROAD_SHARE = 0.7  # of the best utility beneath it. "Meat" is too little to say of a famous brisket
+BROAD_CONCEPTS = 2  # beneath a parent, that a user with a broad taste for it has named
 OUTWEIGHED = 0.9  # what gives way gets this part of the other's utility
 BROAD, NO_TASTE, NARROW = 1, 0, -1
 
@@ -48,7 +47,9 @@ def tastes(model: TopicModel, users: LiftedUsers) -> np.ndarray:
     """
     found = (users.pooled > TASTE) & model.user.is_inner
     lowest = found & (model.subtrees @ found.astype(np.float32) == 1)
-    return (lowest * np.where(users.to_self > 0.5, BROAD, NARROW)).astype(np.int8)
+    named = (users.counts.own > 0).astype(np.float32)
+    is_spread = model.subtrees @ named - named >= BROAD_CONCEPTS
+    return (lowest * np.where(users.to_self > 0.5, BROAD * is_spread, NARROW)).astype(np.int8)
 
 
 def powers(specificity: float, reviews: np.ndarray) -> np.ndarray:
@@ -83,9 +84,7 @@ def utilities(
     level = np.where(
         taste[concept, pair] == NO_TASTE, NARROW * _rest_on_one_child(items)[node], taste[concept, pair]
     )
-    return Utilities(
-        starts, concept, _at_readers_level(starts, concept, utility, level, tree.first, BROAD_SHARE)
-    )
+    return Utilities(starts, concept, _at_readers_level(starts, concept, utility, level, tree.first))
 
 
 def _rest_on_one_child(items: Subtrees) -> np.ndarray:
@@ -123,7 +122,6 @@ def _at_readers_level(
     utility: np.ndarray,
     taste: np.ndarray,
     first: np.ndarray,
-    least_share: float,
 ) -> np.ndarray:
     """A taste is named once: as the parent if it is broad, and else beneath it.
 
@@ -139,7 +137,7 @@ def _at_readers_level(
                 best, together = max(best, utility[lowest]), together + utility[lowest]
             if best and taste[entry] == NARROW:
                 utility[entry] = min(utility[entry], OUTWEIGHED * best)
-            elif best and utility[entry] >= least_share * best:
+            elif best:
                 utility[entry] = max(utility[entry], best)
                 for below in range(lowest, entry):
                     utility[below] *= min(OUTWEIGHED * utility[entry] / together, 1.0)

@@ -10,10 +10,9 @@ from pydantic import BaseModel, ConfigDict, Field
 from api.dependencies import READS, CurrentWorkspace, OptionalQueryId, QueryId, StatedInterests, StatedWishes
 from api.headers import WARNINGS_HEADER
 from basics import limits
-from evidence.thresholds import CAVEATS
+from evidence.thresholds import CAVEATS, SPECIFICITY
 from explain.interests import parse_interests
 from explain.shapes import Explanation
-from explain.utility import SPECIFICITY
 from explain.wording import Wording
 from workflows.answers.explanations import ExplainOptions, explain_pairs
 from workflows.answers.records import without_unknown_items

@@ -27,7 +27,7 @@ SAME = 0.7  # the cosine from which two meanings are one; training pushes pairs 
 _BARE = 0.75  # the cosine with the centre of a group such as "great", "superb" and "loved"
 LAYERS = ("first", "second")
 _MOST_WORDS, _AT_ONCE = 60, 256
-_WORD = re.compile(r"[^\W_]{1,30}(?:'[^\W_]{1,3})?|[^\w\s]")
+_WORD = re.compile(r"[^\W_]{1,30}(?:'[^\W_]{1,3})?|[!-/:-@\[-`{-~“”–—…]")
 _NEGATION = re.compile(r"not|no|never|without|nothing|cannot|\w+n't|(?:do|did|does|is|was|ca|wo)nt")
 
 

@@ -31,7 +31,8 @@ def tidiness(text: str) -> float:
     for pattern, share in _BLEMISHES:
         found *= share ** len(pattern.findall(text))
     for word in _WORD.finditer(text):
-        found *= _share_of(word[0] if word.start() else word[0].lower())
+        is_first = not any(map(str.isalnum, text[: word.start()]))
+        found *= _share_of(word[0].lower() if is_first else word[0])
     return found
 
 

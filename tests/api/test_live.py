@@ -97,7 +97,7 @@ def test_the_shop_in_the_manual_gets_reasons_and_posts_reviews(own_demo, api):
     shop["review_published"](api, "diner-002", "new-place", 5, "The patio was lovely.")
 
     assert list(before) == ["imaginary-harbour"] and "seafood" in before["imaginary-harbour"]
-    assert shop["reasons_for_page"](api, None, page)["new-place"].startswith("There is praise for patio,")
+    assert shop["reasons_for_page"](api, None, page)["new-place"] == "A few reviewers rate it well for patio."
     assert shop["reasons_for_page"](api, None, ["no-such-item"]) == {}
 
 

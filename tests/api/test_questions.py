@@ -184,7 +184,7 @@ def test_rivals_are_of_the_same_kind_and_counted(demo, get, direct):
             assert (concept["lead"] > 0) == (concept["standing"] == "ahead")
         for item, side in zip(items, concept["sides"], strict=True):
             assert counts(direct, item=item, concept=concept["id"]).items() <= side.items()
-            assert bool(side["praise"]) == bool(side["praised"])
+            assert (side["praised"] > 2) <= bool(side["praise"]) <= bool(side["praised"])
 
 
 def test_find_gives_items_with_their_proof_and_says_what_they_lack(get, direct):

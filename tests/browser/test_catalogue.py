@@ -25,7 +25,7 @@ def test_the_page_shows_and_asks_by_name_category_and_price(own_demo, cli, write
     main.get_by_role("button", name=f"Twin ({GRILL})").click()
     expect(page).to_have_url(f"{page.url.partition('#')[0]}#/item?item={GRILL}")
 
-    main = visit("find?text=good+service")
+    main = visit("find?text=good+service,+good+food")
     main.get_by_label("Category").fill(CATEGORY.lower())
     page.keyboard.press("Enter")
     expect(main.locator(".entries h3")).to_have_count(3)

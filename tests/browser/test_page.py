@@ -14,7 +14,7 @@ HARBOUR = "imaginary-harbour"
 VIEWS = {
     "overview": "Start with a question",
     "profile?user=diner-001": "What diner-001 raises",
-    f"explain?user=diner-001&item={HARBOUR}": "You might be interested in",
+    f"explain?user=diner-001&item={HARBOUR}": "It may suit you",
     "recommend?user=diner-001&versus=popular": "Beside it: popular",
     "why-not?user=diner-001&item=mythical-teapot&diversity=0.3": "for its likeness to the list",
     f"compare?user=diner-001&item={HARBOUR}&item=pretend-grill": "Concept by concept",
@@ -50,7 +50,7 @@ def test_a_newcomer_learns_why_and_why_not_by_clicking(demo, page, visit, downlo
     main = visit("")
     page.get_by_role("link", name="Why does The Imaginary Harbour suit diner-001?").click()
     seafood = main.locator("article", has=page.get_by_role("link", name="seafood", exact=True))
-    expect(seafood).to_contain_text("you raised it in")
+    expect(seafood).to_contain_text("you mentioned it in")
     expect(seafood.locator("mark").first).to_have_text(re.compile("shrimp|crab|oysters|mussels"))
     expect(main.locator("concept-tree .node.reason")).to_have_count(3)
     page.get_by_text("How the model chose").click()

@@ -78,9 +78,8 @@ def check(workspace, with_phrases=True):
             assert {quote.user for quote in evidence.quotes(concept, side, 3)} <= sides[concept, side]
             assert evidence.phrases(concept, side) == fresh.phrases(concept, side)
             for phrase in evidence.phrases(concept, side) if with_phrases else []:
-                assert phrase.reviews == len(
-                    phrases[concept, side, phrase.about or tree.names[concept], phrase.text]
-                )
+                own = tree.names.index(phrase.about) if phrase.about else concept
+                assert phrase.reviews == len(phrases[own, side, tree.names[own], phrase.text.split()[-1]])
 
 
 @pytest.fixture

@@ -73,8 +73,8 @@ def test_a_stranger_is_told_the_one_thing_that_was_praised_and_not_its_family(fe
     assert reasons.tolist() == [[TREE.number[feature], -1, -1]]
 
 
-def test_an_item_with_more_reviews_gets_sharper_reasons():
-    assert powers(0.4, np.array([0, 50, 200, 10**6])) == pytest.approx([0.2, 0.4, 0.8, 0.9])
+def test_an_item_with_few_reviews_is_kept_further_from_the_commonplace():
+    assert powers(0.5, np.array([0, 60, 10**6])) == pytest.approx([2.65, 2.125, 1.6])
     scorer, corpus = sample_scorer(), sample_data().corpus
     users, items = encoded(scorer, corpus)
 
@@ -84,4 +84,4 @@ def test_an_item_with_more_reviews_gets_sharper_reasons():
         reasons, _ = scorer.reasons(users, resized, corpus.user, corpus.item, 3)
         return praise_rates(corpus, TREE)[reasons[reasons >= 0]].mean()
 
-    assert commonness(500) < commonness(10)
+    assert commonness(10) < commonness(500)

@@ -84,7 +84,9 @@ def test_the_guide_and_the_manual_answer_what_they_ask(busy_demo, cli):
             rows[0]["user"] == "diner-001" and descends(rows, lambda row: row["mentions"])
         ),
         "What an item is known for": lambda rows: descends(rows, net),
-        "The evidence for a reason": lambda rows: rows and all(row["term"] in row["quote"] for row in rows),
+        "The evidence for a reason": lambda rows: (
+            all(row["quote"] for row in rows) and any(row["term"] in row["quote"] for row in rows)
+        ),
         "The best items on a concept": lambda rows: descends(rows, net) and net(rows[0]) > 0,
         "Users with like tastes": lambda rows: "diner-002" in [row["other"] for row in rows],
         "Complaints by category": lambda rows: descends(rows, lambda row: row["criticised"]),

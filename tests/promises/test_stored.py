@@ -177,7 +177,9 @@ def test_old_mentions_stay_until_the_user_asks_for_new_ones(install, run, write)
     install("862afb0")
     mentions = "MATCH (user)-[:WROTE]->()-[said:MENTIONS]->() RETURN user.id = 'new', count(said.confidence)"
     edited = only("id name parent", remembered("862afb0")["tree --json"])
-    more = write("user,item,rating,text\nnew,cafe,5," + "The crab was superb. " * 400)
+    more = write(
+        "user,item,rating,text\nnew,cafe,5," + "The crab was superb. " * 2 + "We came on foot. " * 500
+    )
 
     assert any("`whytree load --remine` would improve" in note for note in one(f"load {more}")["notes"])
     assert dict(run(mentions))[False] == 0 < dict(run(mentions))[True]

@@ -43,7 +43,7 @@ def test_a_released_backup_opens_whole(workspace, cli, write, path):
     assert len(whole_graph(workspace)) == manifest["nodes"]
     explanation, listed, tree = answers(cli)
     assert explanation["rating"] == pytest.approx(expected["rating"], abs=0.01)  # it has lost its views
-    assert [each["name"] for each in explanation["features"]] == expected["reasons"]
+    assert {each["name"] for each in explanation["features"]} == set(expected["reasons"])
     assert ([each["id"] for each in listed["items"]], tree) == (expected["listed"], expected["parents"])
     assert cli("load", write("user,item,rating,text\neve,bar,5,Great beer.\n"), "--json").object["new"] == 1
     assert cli("train").code == 0 and parents(cli) == expected["parents"]

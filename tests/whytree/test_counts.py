@@ -25,10 +25,15 @@ REVIEWS = [
         for n in range(4)
     ),
     *(review(f"brief{n}", "hut", "Fine shrimp", ("shrimp", 1, READ | {"opinion": "Fine"})) for n in range(2)),
-    review("fan", "hut", "Plump shrimp", *[("shrimp", 1, READ | {"opinion": "Plump"})] * 5),
+    *(
+        review(f"fan{n}", "hut", "Plump shrimp", *[("shrimp", 1, READ | {"opinion": "Plump"})] * 5)
+        for n in range(2)
+    ),
     review("torn", "hut", "Nice shrimp, vile crab", ("shrimp", 1, {}), ("crab", -1, {})),
     review("cross", "hut", "The crab was vile", *[("crab", -1, READ | {"opinion": "vile"})] * 3),
-    review("host", "hut", "A damn good beer", ("beer", 1, READ | {"opinion": "damn good"})),
+    review("cross too", "hut", "The crab was so vile", ("crab", -1, READ | {"opinion": "so vile"})),
+    review("lone", "hut", "Great waiter", ("waiter", 1, READ | {"opinion": "Great"})),
+    *(review(f"host{n}", "hut", "A grand beer", ("beer", 1, READ | {"opinion": "grand"})) for n in range(2)),
     *(review(f"copy{n}", "van", LONG, ("shrimp", 1, {})) for n in range(2)),
     *(review(f"old{n}", "B01", "I love this wine", ("wine", 1, {"itself": True})) for n in range(3)),
     *(review(f"new{n}", "B02", "My wine is good", ("wine", 1, READ | {"itself": True})) for n in range(3)),
@@ -51,7 +56,7 @@ def test_counts_phrases_and_quotes_follow_the_reviews(cafe, cli):
     store_reviews(cafe.graph, REVIEWS)
     cli("train").check()
     direct = {(item, concept): tuple(both) for item, concept, *both in cafe.graph.read(DIRECT_COUNT)}
-    assert (direct["hut", "shrimp"], direct["hut", "seafood"]) == ((5, 0), (4, 1))
+    assert (direct["hut", "shrimp"], direct["hut", "seafood"]) == ((6, 0), (5, 2))
 
     def total(concept, but=None):
         rows = (both for (item, id), both in direct.items() if id == concept and item != but)
@@ -86,9 +91,9 @@ def test_counts_phrases_and_quotes_follow_the_reviews(cafe, cli):
     assert {id: each["verdict"] for id, each in shown.items()} == {
         "shrimp": "clear",
         "beer": "thin",
-        "crab": "thin",
+        "crab": "clear",
     }
-    assert "shrimp  plump, sweet\n" in cli("explain", "--item", "hut").stdout
+    assert "shrimp  plump shrimp (2)\n" in cli("explain", "--item", "hut").stdout
     assert [list(findings(f"--item {item}")) for item in ("B01", "B02", "B03")] == [[], [], ["wine"]]
     (implied,) = findings("--item B04").values()
     assert [each["text"] for each in implied["phrases"] + implied["quotes"]] == [
@@ -96,11 +101,18 @@ def test_counts_phrases_and_quotes_follow_the_reviews(cafe, cli):
         "Came at once",
     ]
 
-    cli("wording", "--block", "damn", "--block", "sweet").check()
+    cli("wording", "--block", "grand", "--block", "sweet").check()
     for quotes in 0, 2:
         shown = findings(f"--item hut --quotes {quotes}")
         assert list(shown) == ["shrimp", "crab"] and "sweet" not in str(shown)
-        assert shown["shrimp"]["phrases"] == [{"text": "plump", "about": None, "reviews": 1}]
+    (point,) = shown["shrimp"]["phrases"]
+    listed = answer(f"reviews --item hut --phrase {point['id']}")
+    assert (point["text"], point["reviews"], listed["total"]) == ("plump shrimp", 2, 2)
+    assert {each["user"] for each in listed["reviews"]} == {"fan0", "fan1"}
+    assert point | {"about": "shrimp"} in answer("report item hut")["praise_points"]
+    assert answer("fixes --item hut")["fixes"][0]["phrases"][0]["text"] == "crab was vile"
+    assert "no key point" in cli("reviews", "--item", "hut", "--phrase", "0" * 12).error
+    assert list(findings("--item hut --caveats 0")) == ["shrimp"]
 
 
 def test_a_shop_of_one_item_whose_staff_is_praised_and_whose_service_is_not(workspace, cli, write):

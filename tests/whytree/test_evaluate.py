@@ -5,10 +5,11 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
-from evaluation import peers, run
+from evaluation import peers
 from evaluation.measures import ndcg, topics_ndcg
 from evaluation.results import paired_difference
 from workflows.demo.sample import generate_sample
+from workflows.evaluation import run
 
 
 def figures(evaluation):

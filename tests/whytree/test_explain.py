@@ -39,7 +39,7 @@ def test_a_batch_is_in_order_and_every_count_and_quote_is_true(demo, cli, write)
             )
             assert (found["praised"], found["criticised"], found["raised"]) == (praised, criticised, raised)
             assert (praised > criticised) == (found in answer["features"])
-            assert ("you raised" in found["text"]) == (raised > 0)
+            assert ("mentioned" in found["text"]) == (raised > 1)
             assert found["quotes"]
             assert all(quote["text"] in texts[quote["user"], answer["item"]] for quote in found["quotes"])
     alone = cli("explain", "--user", answers[0]["user"], "--item", answers[0]["item"], "--json").object
@@ -50,7 +50,7 @@ def test_an_unknown_item_is_an_error_and_an_unknown_user_is_labelled(demo, cli):
     assert "no item 'nowhere'" in cli("explain", "--user", "diner-001", "--item", "nowhere").error
     answer = cli("explain", "--user", "nobody", "--item", HARBOUR, "--json").object
     assert (answer["personal"], answer["notes"]) == (False, ["Not personal: this user is unknown."])
-    assert answer["sentence"].startswith("Reviewers praise") and len(answer["features"]) == 3
+    assert answer["sentence"].startswith("Reviewers rate") and len(answer["features"]) == 3
 
 
 def test_a_profile_shows_how_far_an_interest_is_spread(demo, cli):
@@ -85,8 +85,8 @@ def test_odd_ids_survive_every_command_and_route(workspace, cli, api, write):
     lists = cli("recommend", "--users", write("\n".join(ODD_IDS), "users.txt"), "--json").objects
     assert [(each["user"], each["items"][0]["id"]) for each in lists] == [(id, id) for id in ODD_IDS]
     for id in ODD_IDS:
-        for route in "explanations", "recommendations", "profiles":
-            answer = api.get(f"/v1/{route}", params={"user": id, "item": id}).json()
+        for route, more in {"explanations": {"item": id}, "recommendations": {}, "profiles": {}}.items():
+            answer = api.get(f"/v1/{route}", params={"user": id, **more}).json()
             assert (answer["user"], answer["personal"]) == (id, True)
 
 

@@ -51,7 +51,7 @@ def test_output_is_utf8_whatever_the_locale(write):
         "-m",
         "whytree",
         "mine",
-        write("The soup was great 😀 today.\n", "reviews.txt"),
+        write("The soup 😀 was delicious.\n", "reviews.txt"),
     ]
     shown = subprocess.run(command, env=os.environ | {"PYTHONIOENCODING": "ascii"}, capture_output=True)
     assert "😀" in shown.stdout.decode(), shown.stderr

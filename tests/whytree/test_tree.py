@@ -16,7 +16,12 @@ def paths_of_quotes(cli):
 
 def test_the_drawing_has_mention_counts(cafe, cli):
     drawn = cli("tree").stdout
-    assert drawn.startswith("everything (9)\n") and "─ seafood (4)" in drawn and "─ shrimp (2)" in drawn
+    ((mentions,),) = cafe.graph.read("MATCH ()-[said:MENTIONS]->() RETURN count(said)")
+    assert (
+        drawn.startswith(f"everything ({mentions})\n")
+        and "─ seafood (4)" in drawn
+        and "─ shrimp (2)" in drawn
+    )
 
 
 def test_an_unedited_export_changes_nothing(cafe, cli, tmp_path):

@@ -80,7 +80,9 @@ def rebuild_tree(
         edits, notes = state.edits.aligned_with(grown.tree, grown.given), list(grown.notes)
         state = TreeState(grown, edits, "" if grown.provisional else digest)
     if state is not stored or state.tree().concepts != seen.concepts:
-        seen = state.write(database, seen, at_once=posted and state.tree().concepts != seen.concepts)
+        seen = state.write(
+            database, seen if stored else None, at_once=posted and state.tree().concepts != seen.concepts
+        )
     return TreeReport(concepts=len(seen), notes=notes)
 
 

@@ -1,6 +1,7 @@
 // What reviews say: counts that open them, quotes, and a reason or caveat as a whole.
 
 import { nameOf } from "../names.js";
+import { saved } from "./table.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { misreadButton } from "./corrections.js";
 import { author, count, link, reviewsLink } from "./text.js";
@@ -37,6 +38,8 @@ export const verdictTag = (found) => (verdictOf(found) ? html`<span class="tag">
 
 // A key point's concept stands before it, unless its own words begin that name.
 export const pointLabel = ({ text, about }) => (!about || text.toLowerCase().includes(about.slice(0, 4).toLowerCase()) ? text : `${about}: ${text}`);
+
+export const KEY_POINTS = saved("Key points", ({ phrases }) => phrases.map((each) => `${pointLabel(each)} (${each.reviews})`).join(", "));
 
 export function keyPoints(phrases, item) {
   const point = (each) => html`<span class="tag">${pointLabel(each)} ${reviewsLink({ item, phrase: each.id }, each.reviews)}</span>`;

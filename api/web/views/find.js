@@ -1,6 +1,6 @@
 import { change, picked, to } from "../address.js";
 import { get } from "../api.js";
-import { balance, keyPoints, quote, verdictOf, verdictTag } from "../parts/evidence.js";
+import { balance, KEY_POINTS, keyPoints, quote, verdictOf, verdictTag } from "../parts/evidence.js";
 import { chips } from "../parts/examples.js";
 import { ask, field } from "../parts/forms.js";
 import { about, csvButton, decimal, quoted, SAID, saved } from "../parts/table.js";
@@ -9,7 +9,7 @@ import { html, nothing } from "../vendor/lit-html.js";
 
 const ASKED = ["text", "must", "category", "min_price", "max_price"];
 const standing = (proof) => (proof.met ? (verdictOf(proof) ?? "met") : proof.praised + proof.criticised ? "not met" : "never judged");
-const PROOF = [...SAID, saved("Verdict", standing), saved("In their words", ({ quotes }) => quoted(quotes))];
+const PROOF = [...SAID, saved("Verdict", standing), KEY_POINTS, saved("In their words", ({ quotes }) => quoted(quotes))];
 
 async function suggestions() {
   const names = (await get("overview")).examples.filter(({ kind }) => kind === "concept").map(({ name }) => name);

@@ -3,7 +3,7 @@ import { get } from "../api.js";
 import { hasThumbs, nameOf } from "../names.js";
 import { alertList } from "../parts/alerts.js";
 import { correctionList } from "../parts/corrections.js";
-import { balance, keyPoints, pointLabel, quote } from "../parts/evidence.js";
+import { balance, KEY_POINTS, keyPoints, quote } from "../parts/evidence.js";
 import { examples } from "../parts/examples.js";
 import { ask, choice, picker } from "../parts/forms.js";
 import { csvButton, decimal, quoted, SAID, saved, table } from "../parts/table.js";
@@ -31,7 +31,7 @@ const FIX_COLUMNS = [
   decimal("Cost, at least", ({ cost_low }) => cost_low),
   decimal("Cost, at most", ({ cost_high }) => cost_high),
   ...SAID,
-  saved("Key points", ({ phrases }) => phrases.map((each) => `${pointLabel(each)} (${each.reviews})`).join(", ")),
+  KEY_POINTS,
   saved("Complaints beneath it", ({ parts }) => parts.map(({ name, criticised }) => `${name} ${criticised}`).join(", ")),
   saved("In their words", ({ quotes }) => quoted(quotes)),
 ];

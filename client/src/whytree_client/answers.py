@@ -14,18 +14,26 @@ class Quote(TypedDict):
     end: int
 
 
-class Part(TypedDict):
+class Phrase(TypedDict):
+    id: str
+    text: str
+    about: str | None
+    reviews: int
+
+
+class Counted(TypedDict):
     id: str
     name: str
     praised: int
     criticised: int
 
 
-class Finding(Part):
+class Finding(Counted):
     path: list[str]
     verdict: str
     raised: int
     text: str
+    phrases: list[Phrase]
     quotes: list[Quote]
 
 
@@ -119,7 +127,7 @@ class Alerts(TypedDict):
     alerts: list[Alert]
 
 
-class Fix(Part):
+class Fix(Counted):
     cost: float | None
     quotes: list[Quote]
 
@@ -139,7 +147,7 @@ class FoundItem(TypedDict):
     id: str
     name: str
     score: float
-    concepts: list[Part]
+    concepts: list[Counted]
     unmet: list[str]
 
 

@@ -22,8 +22,9 @@ def read_peers(database: Database, item: str) -> Peers:
            MATCH (category)<-[:SUBCATEGORY_OF*0..]-()<-[:IN_CATEGORY]-(other:Item) WHERE other <> item
            RETURN category.id, collect(DISTINCT other.id)""",
         item=item,
-    ) or database.read("MATCH (other:Item) WHERE other.id <> $item RETURN null, collect(other.id)", item=item)
-    return Peers(*found[0])
+    )
+    others = "MATCH (other:Item) WHERE other.id <> $item RETURN collect(other.id)"
+    return Peers(*found[0]) if found else Peers(None, database.read(others, item=item)[0][0])
 
 
 def authors_of(database: Database, keys: Sequence[str]) -> dict[str, str]:

@@ -57,7 +57,7 @@ def test_the_verdict_falls_on_its_feature(text):
     [
         ("It broke after a week.", "durability", -1),
         ("Way overpriced.", "price", -1),
-        ("It arrived quickly.", "delivery", 1),
+        ("It arrived quickly.", "delivery time", 1),
         ("Everything was spotless.", "cleanliness", 1),
     ],
 )

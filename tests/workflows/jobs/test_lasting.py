@@ -139,7 +139,7 @@ def test_mentions_reach_their_terms_in_whatever_order_neo4j_unwinds(workspace, c
     for extra in "", "napkin\tservice\n":  # a new word has the stored reviews read again
         cli("load", write(REVIEWS), "--taxonomy", write(TAXONOMY + extra, "cafe.tsv")).check()
         rows = workspace.graph.read(
-            """MATCH (review)-[said:MENTIONS]->(term)
+            """MATCH (review)-[said:MENTIONS]->(term) WHERE said.implied IS NULL
                RETURN term.id, substring(review.text, said.start, said.end - said.start)"""
         )
         assert len(rows) > 5 and all(term == written for term, written in rows)

@@ -8,8 +8,7 @@ from typer import Option
 
 from basics import limits
 from basics.errors import InputError
-from evidence.thresholds import CAVEATS
-from explain.utility import SPECIFICITY
+from evidence.thresholds import CAVEATS, SPECIFICITY
 from whytree.commands.answers.product_options import Caveats, Wishes
 from whytree.terminal import JsonFlag, note, open_workspace, print_json, say
 
