@@ -185,7 +185,7 @@ class KeyPoints:
         if roles.is_vague[concept]:
             is_fit &= is_named & ~is_plain
         else:
-            is_fit &= ~is_plain | (is_named & (judged.says >= thresholds.VAGUE))
+            is_fit &= ~is_plain | is_named
         tidy = np.array([tidiness(text.capitalize()) for text in texts])
         return is_fit * tidy * judged.whole**2 * np.where(
             is_named, thresholds.NAMED_POINT_WEIGHT, 1

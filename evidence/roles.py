@@ -6,9 +6,8 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from concepts.hierarchy.trades import trades_of
-from concepts.statements.network import judge
+from concepts.reading.terms.spelling import word_key
 from concepts.tree import ConceptTree
-from evidence import thresholds
 from evidence.empty_terms import is_empty_word
 
 SELLERS = ("seller", "delivery", "returns")  # in the atlas's general file, with all beneath them
@@ -25,8 +24,8 @@ class Roles:
     @cached_property
     def is_vague(self) -> np.ndarray:
         """Whether to call it good says nothing, as of "quality", or of a kind of product."""
-        says = judge([f"great {name}" for name in self._tree.names]).says
-        return (says < thresholds.VAGUE) | self._is_a_ware()
+        vague = {key for trade in trades_of(self._tree).all for key in trade.vague}
+        return self._is_a_ware() | [word_key(name) in vague for name in self._tree.names]
 
     @cached_property
     def is_of_the_sale(self) -> np.ndarray:

@@ -41,7 +41,6 @@ FURTHER_QUOTE_STRENGTH = 0.6  # stands in where a mention has no confidence
 WHOLE_QUOTE, WHOLE_POINT = 0.4, 0.6
 SIDE_OF_A_QUOTE, SIDE_OF_A_POINT = 0.15, 0.4  # it is a second opinion beside the reader's, and a weaker one
 POINTED = 0.72  # midway from "great location" to "close to the metro"
-VAGUE = 0.25  # midway from "great quality" to "great location"
 ASIDE = 0.5
 TIDY_QUOTE = 0.2  # one slip of spelling leaves more, and two do not
 

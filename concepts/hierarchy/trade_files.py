@@ -11,7 +11,7 @@ from concepts.reading.terms.spelling import word_key
 from concepts.tree import Relation
 from loaders.tables.files import open_text
 
-_HEADER = re.compile(r"(trade|family|items|empty|person):(.*)")
+_HEADER = re.compile(r"(trade|family|items|empty|vague|person):(.*)")
 _CONCEPT = re.compile(rf"( *)(?:(?<= )({'|'.join(get_args(Relation))}) )?([^=|]+)(?:=([^=|]*))?(?:\|(.*))?")
 
 
@@ -38,6 +38,7 @@ class Trade:
     person: str = ""  # the concept that praise of a named person counts for
     items: dict[str, str] = field(default_factory=dict)  # by key
     empty: dict[str, str] = field(default_factory=dict)
+    vague: dict[str, str] = field(default_factory=dict)  # concepts of which "great" says nothing
     entries: list[Entry] = field(default_factory=list)  # each before those beneath it
     entry_of: dict[str, Entry] = field(default_factory=dict)
 
@@ -55,7 +56,7 @@ def read_trade(id: str, text: str, source: str = "") -> Trade:
             continue
         if header := _HEADER.fullmatch(line):
             kind, words = header[1], _split(header[2], ",")
-            if kind in ("items", "empty"):
+            if kind in ("items", "empty", "vague"):
                 getattr(trade, kind).update({word_key(word): word for word in words})
             else:
                 setattr(trade, "title" if kind == "trade" else kind, header[2].strip())

@@ -30,11 +30,15 @@ BARE_GROUPS = 8  # the first lines of `same.txt` say only good or bad
 _SIDES = {"+": 1.0, "-": 0.0, "=": 0.5}
 _WRITTEN_REPEATS, _GROUP_REPEATS, _FILLED = 10, 5, 20_000
 _SOUND_FRAMES = """{thing} was {very}{so}|{thing} is {very}{so}|{thing} were {very}{so}
-The {thing} is {very}{so}|{so} {thing}|{so} {thing}|{very}{so}"""
+The {thing} is {very}{so}|{so} {thing}|{so} {thing}|{very}{so}|A {very}{so} {thing}"""
 _BROKEN_FRAMES = """{thing}|{thing}|{thing}|{thing} {other}|{thing} was {so} {too}|{thing} {other} are {so}
 {thing} {so}|{thing} {so}|{thing} {very}{so}|{thing} {very}{so}|{thing} was {so} {other} {too}
 {so} the {thing}|{thing} was {very}|{thing} was {so} {other}|{thing} are the {other} are {so}|full of {so}
 {thing} to {so}|a {very}{so}|{thing} was {so} like|{thing} and {other}|{thing} with {other}"""
+# People's labels do not say which opinions are asides. Those with such a word may be, and teach nothing of it.
+_OF_OTHERS = re.compile(
+    r"\b(?:ship|deliver|arriv|pack|box|sell|amazon|old|previous|other|last one|review)", re.I
+)
 _SENTENCE = re.compile(r"[^.!?\s][^.!?]*")
 Example = tuple[str, tuple[float, ...]]
 
@@ -101,11 +105,12 @@ def _derived(reviews: Sequence[Labelled], chance: Random) -> Iterator[Example]:
             words, sides = sentence[0].split(), {float(each.polarity > 0) for each in own if each.polarity}
             if 3 <= len(words) <= 28:
                 most, side = max((says(text, x) for x in own), default=0.1), min(sides, default=UNKNOWN)
-                aside = 0 if own and chance.random() < 0.3 else UNKNOWN
+                aside = 0 if own and not _OF_OTHERS.search(sentence[0]) else UNKNOWN
                 yield sentence[0], (0.95, most, aside, side if len(sides) == 1 else UNKNOWN)
                 first = chance.choice([0, chance.randrange(len(words) - 1)])
                 cut = words[first : first + chance.choice([2, 3, 4, 5, 6, 9, 14, 20])]
-                if len(cut) < len(words) and cut[-1][-1].isalnum():
+                # The opening of a sentence is often a sentence too.
+                if len(cut) < len(words) and cut[-1][-1].isalnum() and (first or cut[-1] in FUNCTION_WORDS):
                     yield " ".join(cut), (0 if cut[-1] in FUNCTION_WORDS else 0.15, UNKNOWN, UNKNOWN, UNKNOWN)
             for each in own:
                 ends = [*(each.words or ()), *(each.feature or ())]

@@ -175,7 +175,9 @@ def _base_forms() -> list[int]:
 def train(data: Path, vectors: np.ndarray) -> dict[str, np.ndarray]:
     torch.manual_seed(0)
     public = chain.from_iterable(map(read_public, sorted(data.glob("*.jsonl.gz"))))
-    reviews = read_examples("short", "long") + [each for each in public if each.marks_opinion_words]
+    reviews = read_examples("short", "long", "complaints", "complaints") + [
+        each for each in public if each.marks_opinion_words
+    ]
     base, groups = narrowed(vectors, MEANING_WIDTH), [line[1:] for line in lines_of("same")]
     meanings = train_meanings(base, groups, reviews)
     examples = judged_examples(reviews)

@@ -136,7 +136,7 @@ def test_quotes_are_typical_first_then_sure_and_different():
         BATTERY,
         (Said("battery", 1, "light", strength=0.85), "The battery is light"),
         (Said("battery", 1, "lasts all day"), "The battery lasts all day"),
-        (Said("battery", 1, "lasts all day", strength=0.79), "It simply lasts all day, this cell"),
+        (Said("battery", 1, "lasts all day", strength=0.65), "It simply lasts all day, this cell"),
         (Said("battery", 1, "lasts all day", strength=0.78), "Lasts"),
         (Said("battery", 1, strength=0.7), "I found the battery very light"),
         (Said("battery", 1, "cheap", confidence=0.8, strength=0.7), "The battery is cheap"),
