@@ -14,20 +14,54 @@ from collections import defaultdict
 from collections.abc import Callable
 from itertools import product
 from random import Random
-from string import ascii_lowercase
 
 import numpy as np
 
 from benchmarks.product import scratch_product
 from benchmarks.reporting import report
+from concepts.hierarchy.trades import atlas
+from concepts.reading.terms.dictionary import can_be
+from concepts.reading.terms.spelling import canonical
 from graph.connection import batches
 from graph.queries.reviews import ReviewRow, store_reviews
 from workflows.answers.explanations import explain_pairs
 from workflows.jobs.deletion import delete_review
 
 SMALL, READERS, OTHER_ITEMS = 200, 50, 10
-TERMS = ["part" + "".join(letters) + "x" for letters in product(ascii_lowercase, repeat=2)][:600]
-OPINIONS = [f"like {number} others" for number in range(300)]
+_NOUNS = {
+    entry.name for trade in atlas().trades.values() for entry in trade.entries if entry.relation == "part"
+}
+TERMS = Random(0).sample(sorted(x for x in _NOUNS if can_be(x, "NOUN") and canonical(x) == x), 600)
+OPINIONS = {
+    1: [
+        "sturdy",
+        "smooth",
+        "quiet",
+        "comfortable",
+        "easy to use",
+        "bright",
+        "light",
+        "clean",
+        "fast",
+        "elegant",
+        "roomy",
+        "great",
+    ],
+    -1: [
+        "flimsy",
+        "rough",
+        "noisy",
+        "awkward",
+        "hard to use",
+        "dim",
+        "too heavy",
+        "dirty",
+        "slow",
+        "ugly",
+        "cramped",
+        "poor",
+    ],
+}
 ZIPF = (1 / np.arange(1, len(TERMS) + 1)).cumsum().tolist()
 QUICK_TRAINING = "epochs = 1\nepoch_steps = 4\nfolds = 2\n"
 
@@ -35,14 +69,15 @@ QUICK_TRAINING = "epochs = 1\nepoch_steps = 4\nfolds = 2\n"
 def review(random: Random, user: str, item: str) -> ReviewRow:
     text, mentions = "", []
     for term in random.choices(TERMS, cum_weights=ZIPF, k=4):
-        (opinion,) = random.choices(OPINIONS, cum_weights=ZIPF[: len(OPINIONS)])
-        start, is_poor = len(text), TERMS.index(term) % 5 == 4
-        text += f"{term} is {opinion}. "
+        polarity = 1 if random.random() < (0.3 if TERMS.index(term) % 5 == 4 else 0.85) else -1
+        (opinion,) = random.choices(OPINIONS[polarity], cum_weights=ZIPF[: len(OPINIONS[polarity])])
+        first, start = len(text), len(text) + len("The ")
+        text += f"The {term} is {opinion}. "
         properties = {
-            "polarity": 1 if random.random() < (0.3 if is_poor else 0.85) else -1,
+            "polarity": polarity,
             "start": start,
             "end": start + len(term),
-            "quote_start": start,
+            "quote_start": first,
             "quote_end": len(text) - 2,
             "opinion": opinion,
             "confidence": random.uniform(0.6, 1),

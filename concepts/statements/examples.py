@@ -35,7 +35,7 @@ _BROKEN_FRAMES = """{thing}|{thing}|{thing}|{thing} {other}|{thing} was {so} {to
 {thing} {so}|{thing} {so}|{thing} {very}{so}|{thing} {very}{so}|{thing} was {so} {other} {too}
 {so} the {thing}|{thing} was {very}|{thing} was {so} {other}|{thing} are the {other} are {so}|full of {so}
 {thing} to {so}|a {very}{so}|{thing} was {so} like|{thing} and {other}|{thing} with {other}"""
-# People's labels do not say which opinions are asides. Those with such a word may be, and teach nothing of it.
+# People's labels do not say which opinions are asides. Those with such a word may be, so they stay unknown.
 _OF_OTHERS = re.compile(
     r"\b(?:ship|deliver|arriv|pack|box|sell|amazon|old|previous|other|last one|review)", re.I
 )
