@@ -16,7 +16,7 @@ from evidence.thresholds import (
 
 Verdict = Literal["clear", "thin", "mixed", "none"]
 # The shares of people's labels that the careful reader finds, on the domain that it was not trained on.
-PRAISE_RECALL, COMPLAINT_RECALL = 0.87, 0.64
+PRAISE_RECALL, COMPLAINT_RECALL = 0.89, 0.61
 
 
 def weighed(praised: Any, criticised: Any, read_share: Any) -> tuple[Any, Any]:

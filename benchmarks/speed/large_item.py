@@ -33,34 +33,8 @@ _NOUNS = {
 }
 TERMS = Random(0).sample(sorted(x for x in _NOUNS if can_be(x, "NOUN") and canonical(x) == x), 600)
 OPINIONS = {
-    1: [
-        "sturdy",
-        "smooth",
-        "quiet",
-        "comfortable",
-        "easy to use",
-        "bright",
-        "light",
-        "clean",
-        "fast",
-        "elegant",
-        "roomy",
-        "great",
-    ],
-    -1: [
-        "flimsy",
-        "rough",
-        "noisy",
-        "awkward",
-        "hard to use",
-        "dim",
-        "too heavy",
-        "dirty",
-        "slow",
-        "ugly",
-        "cramped",
-        "poor",
-    ],
+    1: ("sturdy", "smooth", "quiet", "comfortable", "easy to use", "bright", "light", "clean", "great"),
+    -1: ("flimsy", "rough", "noisy", "awkward", "hard to use", "dim", "too heavy", "dirty", "poor"),
 }
 ZIPF = (1 / np.arange(1, len(TERMS) + 1)).cumsum().tolist()
 QUICK_TRAINING = "epochs = 1\nepoch_steps = 4\nfolds = 2\n"

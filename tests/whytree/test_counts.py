@@ -37,7 +37,7 @@ REVIEWS = [
     *(review(f"copy{n}", "van", LONG, ("shrimp", 1, {})) for n in range(2)),
     *(review(f"old{n}", "B01", "I love this wine", ("wine", 1, {"itself": True})) for n in range(3)),
     *(review(f"new{n}", "B02", "My wine is good", ("wine", 1, READ | {"itself": True})) for n in range(3)),
-    ReviewRow("", "late", "B04", 4, 0, "Came at once", "miner:test", [("service", "service", IMPLIED)]),
+    ReviewRow("", "late", "B04", 4, 0, "Very helpful", "miner:test", [("service", "service", IMPLIED)]),
     *(review(f"any{n}", "B03", "The wine is good", ("wine", 1, READ)) for n in range(3)),
 ]
 DIRECT_COUNT = """
@@ -97,8 +97,8 @@ def test_counts_phrases_and_quotes_follow_the_reviews(cafe, cli):
     assert [list(findings(f"--item {item}")) for item in ("B01", "B02", "B03")] == [[], [], ["wine"]]
     (implied,) = findings("--item B04").values()
     assert [each["text"] for each in implied["phrases"] + implied["quotes"]] == [
-        "came at once",
-        "Came at once",
+        "very helpful",
+        "Very helpful",
     ]
 
     cli("wording", "--block", "grand", "--block", "sweet").check()
