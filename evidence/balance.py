@@ -7,7 +7,7 @@ import numpy as np
 
 from evidence import thresholds
 from evidence.columns import Columns
-from evidence.empty_terms import TermUse, empty_terms
+from evidence.empty_terms import TermCount, empty_terms
 from evidence.roles import roles_of
 from evidence.screen import Screen
 from evidence.verdicts import least_share, support, weighed
@@ -165,5 +165,5 @@ def _empty_terms(columns: Columns, name: str) -> set[str]:
         np.bincount(table.mentions["term"], weights, len(table.terms)).astype(int).tolist()
         for weights in (None, passages["itself"], passages["capitalised"])
     )
-    uses = [TermUse(*use) for use in zip(table.terms, *counts, strict=True) if use[1]]
+    uses = [TermCount(*use) for use in zip(table.terms, *counts, strict=True) if use[1]]
     return empty_terms(name, uses, len(table))

@@ -22,14 +22,14 @@ _WORD = re.compile(r"[^\W_]+(?:['’]s)?")
 _NO_HEAD = word_set("pack set pair kit count black white red blue green silver gold small medium large inch")
 
 
-class TermUse(NamedTuple):
+class TermCount(NamedTuple):
     term: str
     mentions: int
     pointing: int  # those that point at the item: "this tuner"
     capitalised: int
 
 
-def empty_terms(name: str, uses: Sequence[TermUse], reviews: int) -> set[str]:
+def empty_terms(name: str, uses: Sequence[TermCount], reviews: int) -> set[str]:
     """Among the terms of one item's reviews."""
     mentions = Counter({use.term: use.mentions for use in uses})
     pointing = Counter({use.term: use.pointing for use in uses})

@@ -67,7 +67,11 @@ class ItemEvidence:
                         found[each] = max(
                             found[each], worth * (1 if each == concept else thresholds.BORROWED_POINT)
                         )
-        return {each: worth for each, worth in found.items() if not self._is_echo(each, 1, found)}
+        return {
+            each: worth * (thresholds.STRAY_REASON if balance.roles.is_stray[each] else 1)
+            for each, worth in found.items()
+            if not self._is_echo(each, 1, found)
+        }
 
     def caveats(self, concern: np.ndarray, most: int, barred: Iterable[int] = ()) -> list[int]:
         """Concepts with net criticism, those of most concern to the reader first."""

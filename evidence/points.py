@@ -11,7 +11,7 @@ from hashlib import blake2b
 
 import numpy as np
 
-from concepts.statements.network import SAME, judge
+from concepts.statements.network import is_bare, judge, meanings
 from concepts.statements.tidiness import tidiness
 from evidence import thresholds
 from evidence.balance import Balance
@@ -43,7 +43,10 @@ class KeyPoint:
         return self.reviews * (thresholds.PLAIN_POINT_WEIGHT if self.is_plain else 1)
 
     def repeats(self, other: "KeyPoint") -> bool:
-        return self.side == other.side and (self.meanings.alone @ other.meanings.alone.T).max() >= SAME
+        return (
+            self.side == other.side
+            and (self.meanings.alone @ other.meanings.alone.T).max() >= thresholds.REPEATS
+        )
 
 
 class KeyPoints:
@@ -119,16 +122,16 @@ class KeyPoints:
         if not (written := self._wordings(own, statements)):
             return ()
         candidates = [statements[row].cut_to(text) for text, (_, row) in written.items()]
-        meanings, said = Meanings.of(candidates), Meanings.of(statements, with_gists=True)
-        matches = meanings.said_by(said)
+        meant, said = Meanings.of(candidates), Meanings.of(statements, with_gists=True)
+        matches = meant.said_by(said)
         _, review = np.unique(self._said["review"][sample], return_inverse=True)
         covers = matches @ np.eye(review.max() + 1, dtype=np.float32)[review] > 0
-        least = max(self._balance.least_reviews, thresholds.POINT_SHARE * len(own))
+        least = max(self._balance.least_reviews, int(np.interp(len(own), *thresholds.POINT_REVIEWS)))
         if not len(rows := np.flatnonzero(covers.sum(1) >= least)):
             return ()
 
         # Among wordings that cover alike, the one that most reviews come near to using.
-        usual = 1 + np.log(meanings.said_by(said, ALMOST_VERBATIM).sum(1).clip(1)) * thresholds.USUAL_WORDING
+        usual = 1 + np.log(meant.said_by(said, ALMOST_VERBATIM).sum(1).clip(1)) * thresholds.USUAL_WORDING
         sizes = np.array([each.text.count(" ") + 1 for each in candidates])
         backed, idle_words = backing(candidates, statements, matches, self._tree.names[concept])
         scores = (
@@ -155,7 +158,7 @@ class KeyPoints:
                 concept,
                 side,
                 bool(is_plain[best]),
-                meanings.only(row),
+                meant.only(row),
                 float(covers[row].sum() * is_own.sum() / len(own)),
                 sample[matches[row]] if len(sample) == len(everything) else None,
             )
@@ -183,7 +186,7 @@ class KeyPoints:
         is_fit &= sounds_right(judged, side) >= thresholds.SIDE_OF_A_POINT
         is_fit &= (judged.aside < thresholds.ASIDE) | roles.is_of_the_sale[concept]
         if roles.is_vague[concept]:
-            is_fit &= is_named & ~is_plain
+            is_fit &= is_named & ~is_plain & ~is_bare(meanings(texts))
         else:
             is_fit &= ~is_plain | is_named
         tidy = np.array([tidiness(text.capitalize()) for text in texts])

@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from concepts.hierarchy.trades import trades_of
+from concepts.reading.terms.dictionary import is_word
 from concepts.reading.terms.spelling import word_key
 from concepts.tree import ConceptTree
 from evidence.empty_terms import is_empty_word
@@ -26,6 +27,14 @@ class Roles:
         """Whether to call it good says nothing, as of "quality", or of a kind of product."""
         vague = {key for trade in trades_of(self._tree).all for key in trade.vague}
         return self._is_a_ware() | [word_key(name) in vague for name in self._tree.names]
+
+    @cached_property
+    def is_stray(self) -> list[bool]:
+        """Whether it is one plain word that the shop's trades lack, as "stack" is of a poke stack."""
+        trades = trades_of(self._tree)
+        return [
+            bool(trades.leading) and is_word(name) and not trades.entry(name) for name in self._tree.names
+        ]
 
     @cached_property
     def is_of_the_sale(self) -> np.ndarray:

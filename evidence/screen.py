@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from concepts.reading.publishable import is_publishable
-from concepts.statements.network import Judgement, judge
+from concepts.statements.network import Appraisal, judge
 from concepts.statements.tidiness import tidiness
 from evidence import thresholds
 from evidence.columns import Columns
@@ -31,15 +31,15 @@ class Screen:
         self.quotable = (polarity != 0) & np.where(confidence > 0, is_sound, strength > 0)
         """For each mention: whether the reader cut a quote for it, and was sure."""
         self._tidiness = np.zeros(len(polarity), np.float32)
-        self._judged = np.full((len(polarity), len(Judgement._fields)), -1, np.float32)
+        self._judged = np.full((len(polarity), len(Appraisal._fields)), -1, np.float32)
 
-    def judged(self, mentions: np.ndarray) -> Judgement:
+    def judged(self, mentions: np.ndarray) -> Appraisal:
         """Of their quotes."""
         if len(new := mentions[self._judged[mentions, -1] < 0]):
             quotes = [text[start:end] for text, start, end in map(self._quote, new.tolist())]
             self._tidiness[new] = list(map(tidiness, quotes))
             self._judged[new] = np.column_stack(judge(quotes))
-        return Judgement(*self._judged[mentions].T)
+        return Appraisal(*self._judged[mentions].T)
 
     def tidiness(self, mentions: np.ndarray) -> np.ndarray:
         self.judged(mentions)
@@ -75,7 +75,7 @@ class Screen:
         return not is_cut and is_publishable(text, start, end)
 
 
-def sounds_right(judged: Judgement, polarity: np.ndarray | int) -> np.ndarray:
+def sounds_right(judged: Appraisal, polarity: np.ndarray | int) -> np.ndarray:
     """The chance that each text, seen alone, is on this side."""
     return np.where(polarity > 0, judged.praises, 1 - judged.praises)
 

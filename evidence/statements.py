@@ -26,6 +26,8 @@ _PLAIN_WORDS = re.compile(r"[^\W_]+(?:[ '’-][^\W_]+)*")
 _OF_THE_WRITER = re.compile(
     r"\b(?:i|me|my|we|us|our|you|your|(?:lov|lik|hat)ed|love|enjoy\w*)\b|^like\b", re.I
 )
+_SECOND_SUBJECT = re.compile(r"\b(?:they|its|it's|it|this|these) ", re.I)
+_PLACE_NAME = re.compile(r"\b(?:to|in|of|on|at|from|near|by) (?:the )?[A-Z][a-z]")
 _ADVERB = re.compile(r"^\w+ly (?=\w)")
 _DETAIL = re.compile(r"(?<=\w{4}) (?:on|in|at|for|with|during|when|so|because|that|which|from|as)\b.*")
 _BREAK = re.compile(r"[.!?:()\"\n]")
@@ -49,7 +51,12 @@ class Statement(NamedTuple):
         for text in dict.fromkeys(each for cut in cuts for each in (cut, _ADVERB.sub("", cut))):
             # "Free" is no point of the price, where it was said of the parking.
             is_lost = self.borrowed >= 0 and not self.is_named_in(text)
-            if is_lost or text.lower() == self.subject.lower() or (" " in text and text.istitle()):
+            if (
+                is_lost
+                or _SECOND_SUBJECT.search(text)
+                or text.lower() == self.subject.lower()
+                or (" " in text and text.istitle())
+            ):
                 continue
             if (
                 len(text) <= LONGEST_POINT
@@ -142,7 +149,7 @@ def as_shown(text: str) -> str:
     if text.isupper() or text.istitle():
         return " ".join([first, *rest]).lower()
     words = [first.lower() if first.istitle() else first, *rest]
-    has_a_name = sum(word.istitle() for word in words) > 1  # "close to Times Square"
+    has_a_name = _PLACE_NAME.search(text)  # "close to Times Square"
     return " ".join(
         word.lower()
         if (word.isupper() or not has_a_name) and (is_word(word.lower()) or word.lower() in FUNCTION_WORDS)

@@ -15,6 +15,7 @@ SPECIFICITY = 0.4  # how far a telling reason goes before a likely one, unless a
 PLAIN_REASON = 0.95  # the weight of one whose key points only praise it, beside one that makes a point
 POINTLESS_REASON = 0.3  # and of one with no key point, which is given only to make up...
 LEAST_REASONS = 2  # ...this many
+STRAY_REASON = 0.4  # the weight of a plain word that the shop's trades lack, which may be a scrap of a name
 BORROWED_POINT = 0.65  # of a key point's weight, where it is that of a kind or a part beneath
 OWN_SHARE = 0.5  # of its mentions, for a concept with no key point to be given in place of those beneath it
 ECHO_SHARE = 0.5  # of an implied concept's mentions, from which it may only repeat a named one
@@ -45,7 +46,9 @@ ASIDE = 0.5
 TIDY_QUOTE = 0.2  # one slip of spelling leaves more, and two do not
 
 # Key points.
-POINT_SHARE = 0.03  # of the mentions of its concept and side; in a crowd, two can agree by misreading
+# The least, by the mentions of its concept and side. In a crowd, two can agree by misreading.
+POINT_REVIEWS = (4, 12, 40, 150), (1, 3, 4, 7)
+REPEATS = 0.55  # the cosine from which a further one adds too little
 COVERAGE_POWER = 0.5  # a wording that reads better may cover fewer reviews
 USUAL_WORDING = 0.2  # times the log of the reviews that use nearly the same words
 POINT_LENGTHS = (1, 2, 4, 8), (0.8, 1, 1, 0.55)  # a weight, by its words
@@ -59,7 +62,7 @@ LESSER_POINT = 0.1  # of the first one's weight, under which another is not show
 # A quote's score is multiplied by these...
 TYPICAL_QUOTES, UNTYPICAL_QUOTE = (1.0, 0.75, 0.7), 0.45  # if it makes the first key point, a later or none
 STRAY_QUOTE = 0.15  # if it makes none, and does not name its feature either
-QUOTE_LENGTHS = (10, 40, 100, 180), (0.6, 1, 1, 0.6)  # by its characters
+QUOTE_LENGTHS = (10, 30, 80, 160), (0.6, 1, 1, 0.5)  # by its characters
 OTHER_FEATURE = 0.55  # for each that it judges too
 BARE_QUOTE = 0.3  # plus how much it says
 # ...and cut by at most these shares.

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from concepts.tree import ConceptTree
-from explain.rivalry import Rivalry, Rivals
+from explain.rivalry import Rivalry, RivalsPraise
 from explain.scorer import Scorer
 from model.model_folder import ModelFile, model_path, read_model
 from model.renumbering import renumbered, with_levels
@@ -62,7 +62,7 @@ class ActiveModel:
             return self
         return ActiveModel(self.name, renumbered(ModelFile(self.header, self._arrays), tree))
 
-    def rivals_of(self, item: str) -> Rivals | None:
+    def rivals_of(self, item: str) -> RivalsPraise | None:
         return self._rivalry.of(self.items.number.get(item, -1)) if self._rivalry else None
 
     def section(self, name: str) -> Section:

@@ -9,7 +9,7 @@ from evidence import thresholds
 from evidence.item import ItemEvidence
 from evidence.thresholds import SPECIFICITY
 from explain.pair_scores import PairScores
-from explain.rivalry import Rivals
+from explain.rivalry import RivalsPraise
 from explain.scorer import EncodedItems, Scorer
 
 
@@ -20,7 +20,10 @@ class Choice(NamedTuple):
 
 
 def weigh(
-    scorer: Scorer, items: EncodedItems, evidence: Sequence[ItemEvidence], rivals: Iterable[Rivals | None]
+    scorer: Scorer,
+    items: EncodedItems,
+    evidence: Sequence[ItemEvidence],
+    rivals: Iterable[RivalsPraise | None],
 ) -> EncodedItems:
     """The model reads mentions, as it was trained to. What may be a reason is judged by reviews."""
     support, subtrees = np.zeros_like(items.support), items.tree.subtrees

@@ -12,7 +12,7 @@ from evidence.verdicts import support, verdict
 from explain.choice import Choice, choose, weigh
 from explain.pair_scores import Detail, PairScores
 from explain.pairs import Pairs
-from explain.rivalry import Rivals
+from explain.rivalry import RivalsPraise
 from explain.scorer import EncodedItems
 from explain.shapes import Apart, Explanation, ExplanationDetail, Feature, Finding, Source, WeighedConcept
 from explain.wording import apart_line, because_line, caveat_line, evidence_line, unmet_line
@@ -95,7 +95,7 @@ class Explainer:
             "quotes": quotes,
         }
 
-    def _encoded_items(self) -> tuple[EncodedItems, list[Rivals | None]]:
+    def _encoded_items(self) -> tuple[EncodedItems, list[RivalsPraise | None]]:
         """A lone item, as on a product page, is encoded once for all its readers."""
         scorer, lone = self.model.scorer, self.evidence[0] if len(self.evidence) == 1 else None
         if lone and lone.encoded:

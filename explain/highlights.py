@@ -15,7 +15,7 @@ class Words(BaseModel):
     end: int
 
 
-class KeyPoint(BaseModel):
+class CountedWords(BaseModel):
     text: str
     reviews: int
 
@@ -25,7 +25,7 @@ class Point(BaseModel):
     polarity: int
     praised: int
     criticised: int
-    phrases: list[KeyPoint]
+    phrases: list[CountedWords]
     text: str
     apart: str = Field(description="How it stands beside similar items; often empty.")
     because: str = Field(description="What the shopper has raised that led to it; often empty.")
@@ -77,7 +77,7 @@ def _point(finding: Finding, polarity: int, shown: set[str]) -> Point:
         polarity=polarity,
         praised=finding.praised,
         criticised=finding.criticised,
-        phrases=[KeyPoint(text=each.label, reviews=each.reviews) for each in finding.phrases],
+        phrases=[CountedWords(text=each.label, reviews=each.reviews) for each in finding.phrases],
         text=finding.text,
         apart=finding.apart.text if isinstance(finding, Feature) and finding.apart else "",
         because=finding.because_text if isinstance(finding, Feature) else "",

@@ -24,7 +24,7 @@ _ITEMS_AT_ONCE = 1000
 _SPARSE_PARTS = ("data", "indices", "indptr")
 
 
-class Rivals(NamedTuple):
+class RivalsPraise(NamedTuple):
     """One item's, taken together. Their reviews are those that named a feature when the model was trained."""
 
     items: list[int]
@@ -81,12 +81,12 @@ class Rivalry(NamedTuple):
         }
         return {}, arrays | {"rivals": self.rivals, "reviews": self.reviews, "columns": self.columns}
 
-    def of(self, item: int) -> Rivals | None:
+    def of(self, item: int) -> RivalsPraise | None:
         """None if it has too few, and for -1, which is an item that the model never saw."""
         if item < 0 or len(rows := self.rivals[item][self.rivals[item] >= 0]) < LEAST_RIVALS:
             return None
         praised = np.append(self.praised[rows].sum(axis=0), -1)[self.columns].astype(np.int32)
-        return Rivals(rows.tolist(), int(self.reviews[rows].sum()), praised)
+        return RivalsPraise(rows.tolist(), int(self.reviews[rows].sum()), praised)
 
 
 def _counted(rows: np.ndarray, columns: np.ndarray, *shape: int) -> sparse.csr_array:

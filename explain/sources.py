@@ -9,7 +9,7 @@ from model.kernels import kernel
 from model.topics import LiftedUsers, TopicModel
 
 MOST_SOURCES = 3
-LEAST_SHARE = 0.02
+LEAST_SHARE = 0.01
 LEAST_LIFT = 1  # a reason that the user is no likelier to name than a stranger has no sources
 
 

@@ -9,7 +9,7 @@ from basics import limits
 from loaders.shops.posted import PostedItem, PostedPurchase, PostedReview
 from loaders.shops.review_names import ReviewName
 from workflows.jobs import deletion, live
-from workflows.jobs.deletion import Deleted, DeletedMany, StoredReview
+from workflows.jobs.deletion import Deleted, DeletedMany, FetchedReview
 from workflows.jobs.live import Receipt, ReviewReceipt
 
 router = APIRouter()
@@ -26,7 +26,7 @@ def post_reviews(
 @router.get("/v1/review")
 def get_review(
     workspace: CurrentWorkspace, id: QueryId, item: OptionalQueryId = None, user: OptionalQueryId = None
-) -> StoredReview:
+) -> FetchedReview:
     """One review by its id. If several have that, name its item too, or its user."""
     return deletion.fetch_review(workspace, ReviewName(id=id, user=user, item=item))
 

@@ -18,7 +18,7 @@ from concepts.statements.network import words_of
 
 FOLDER = Path(__file__).with_name("labelled")
 UNKNOWN = -1.0
-# In the order of `Judgement`.
+# In the order of `Appraisal`.
 LABELS = {
     "pointed": (1, 1, 0, UNKNOWN),
     "plain": (1, 0.5, 0, UNKNOWN),

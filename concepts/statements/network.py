@@ -31,7 +31,7 @@ _WORD = re.compile(r"[^\W_]{1,30}(?:'[^\W_]{1,3})?|[!-/:-@\[-`{-~“”–—…
 _NEGATION = re.compile(r"not|no|never|without|nothing|cannot|\w+n't|(?:do|did|does|is|was|ca|wo)nt")
 
 
-class Judgement(NamedTuple):
+class Appraisal(NamedTuple):
     """Each is from 0 to 1, for each text."""
 
     whole: np.ndarray  # it stands alone, in good grammar
@@ -73,11 +73,11 @@ def is_one_piece(word: str) -> bool:
     return len(_pieces(word)) == 1
 
 
-def judge(texts: Sequence[str]) -> Judgement:
+def judge(texts: Sequence[str]) -> Appraisal:
     found = [_outputs(texts[start : start + _AT_ONCE]) for start in range(0, len(texts), _AT_ONCE)]
-    outputs = np.concatenate([np.zeros((0, len(Judgement._fields)), np.float32), *found])
+    outputs = np.concatenate([np.zeros((0, len(Appraisal._fields)), np.float32), *found])
     # Rounding hides the last bits, which can differ with a text's place in its batch.
-    return Judgement(*(1 / (1 + np.exp(-outputs.T.astype(float).clip(-30, 30)))).round(2))
+    return Appraisal(*(1 / (1 + np.exp(-outputs.T.astype(float).clip(-30, 30)))).round(2))
 
 
 def words_of(text: str) -> list[str]:

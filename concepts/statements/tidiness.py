@@ -17,11 +17,15 @@ _BLEMISHES = [
         (r"--|\s-|-\s|[:*+~=<>#_]", 0.5),  # notes, and no sentence
         (r"\b[A-Z]{4,}\b", 0.4),
         (r"\bi\b", 0.5),
+        (
+            r"(?i)^(?:while|although|though|not only|granted|because|if|even|once|nor|as)\b",
+            0.4,
+        ),  # half a thought
         (r'[(/&"]', 0.7),
         (r"^[a-z]", 0.6),  # cut from the middle of a sentence
     ]
 ]
-_MISSPELT, _RUN_ON, _CAPITAL = 0.3, 0.25, 0.8
+_MISSPELT, _RUN_ON, _CAPITAL = 0.3, 0.25, 0.65
 _WORD = re.compile(r"(?<![\w'’])[A-Za-z]{2,}(?![\w'’])")
 
 

@@ -42,7 +42,7 @@ def narrowed(table: np.ndarray, width: int) -> torch.Tensor:
     )
 
 
-class Meanings(nn.Module):
+class MeaningNetwork(nn.Module):
     """The base model's vector of each piece, turned by a shared map, nudged and weighted."""
 
     def __init__(self, base: torch.Tensor, counts: Counter[int]) -> None:
@@ -70,10 +70,12 @@ class Meanings(nn.Module):
         return functional.normalize(sums[::2] + sums[1::2] @ self.negation)
 
 
-def train_meanings(base: torch.Tensor, groups: list[list[str]], reviews: Sequence[Labelled]) -> Meanings:
+def train_meanings(
+    base: torch.Tensor, groups: list[list[str]], reviews: Sequence[Labelled]
+) -> MeaningNetwork:
     """Each step draws three wordings of every point, and frames that differ only in what fills them."""
     chance, fillers = Random(0), list(chain(*lines_of("fillers")))
-    network = Meanings(base, Counter(piece for each in reviews for piece in framed_pieces(each.text)))
+    network = MeaningNetwork(base, Counter(piece for each in reviews for piece in framed_pieces(each.text)))
     spans = ((review.text, each.feature) for review in reviews for each in review.opinions)
     features = sorted({text[slice(*span)].lower() for text, span in spans if span})
     idle = torch.tensor([pieces[0] for text in fillers if len(pieces := plain_and_negated(text)[0]) == 1])

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from concepts.tree import Concept, ConceptTree
-from evidence.empty_terms import TermUse, empty_terms
+from evidence.empty_terms import TermCount, empty_terms
 from evidence.verdicts import support, verdict
 from tests import written
 from tests.written import Said
@@ -116,7 +116,7 @@ def test_an_empty_word_and_the_parent_that_rests_on_it_are_counted_but_never_sho
 )
 def test_kinds_and_names_are_told_from_features(name, uses, empty):
     """Each term has its mentions, and perhaps how many point and are capitalised. The empty come first."""
-    rows = [TermUse(term, *(n if isinstance(n, tuple) else (n, 0, 0))) for term, n in uses.items()]
+    rows = [TermCount(term, *(n if isinstance(n, tuple) else (n, 0, 0))) for term, n in uses.items()]
     assert empty_terms(name, rows, reviews=10) == set(list(uses)[:empty])
 
 

@@ -10,7 +10,7 @@ from concepts.hierarchy.term_use import TermUse
 from concepts.tree import Concept, ConceptTree
 from evidence import thresholds
 from evidence.roles import roles_of
-from explain.rivalry import Rivals
+from explain.rivalry import RivalsPraise
 from tests import written
 from tests.written import Said
 
@@ -123,7 +123,7 @@ def test_the_courier_is_a_caveat_only_of_a_seller():
 
 
 def test_an_item_is_apart_only_if_surely_and_far_ahead_of_its_rivals():
-    rivals = Rivals([1, 2, 3], 300, np.array([30, 30, -1]))
+    rivals = RivalsPraise([1, 2, 3], 300, np.array([30, 30, -1]))
     assert [rivals.is_surely_behind(0, *own) for own in ((30, 100), (14, 100), (1, 3))] == [
         True,
         False,

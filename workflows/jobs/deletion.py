@@ -18,7 +18,7 @@ from workflows.workspace.conventions import hash_key_for_writing, stored_user_id
 from workflows.workspace.workspace import Workspace
 
 
-class StoredReview(BaseModel):
+class FetchedReview(BaseModel):
     id: str = Field(description="The shop's own, or else one that whytree gave it.")
     user: str
     item: str
@@ -35,11 +35,11 @@ class DeletedMany(Deleted):
     not_found: list[ReviewName] = Field(description="They may have been deleted already.")
 
 
-def fetch_review(workspace: Workspace, name: ReviewName) -> StoredReview:
+def fetch_review(workspace: Workspace, name: ReviewName) -> FetchedReview:
     (found,), _ = _named(workspace, [name])
     if not found:
         raise NotFoundError("There is no such review. It may have been deleted.")
-    return StoredReview(
+    return FetchedReview(
         **found[0]._asdict() | {"id": found[0].id or found[0].key, "time": found[0].time or None}
     )
 

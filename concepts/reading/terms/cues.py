@@ -8,6 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from basics.errors import UnavailableError
+from concepts.hierarchy.trade_files import Entry, Trade
 from concepts.hierarchy.trades import Trades
 from concepts.reading.terms.dictionary import base_forms, can_be
 from concepts.reading.terms.function_words import FUNCTION_WORDS
@@ -18,11 +19,12 @@ from concepts.text_vectors import text_vectors
 # The least cosine with a cue: as a rule, and where the reader heard something that the trade does not have.
 ALIKE, ALIKE_IF_FOREIGN = 0.55, 0.3
 SAYS_THE_SAME = 0.8  # by the meanings of statements
+_OF_ANY_TRADE = "value for money"
 _WORD = re.compile(r"[a-z]{3,}")
 
 
 def cued_terms(trades: Trades) -> set[str]:
-    return {term for _, term in _cues(trades)}
+    return {term for _, term in _cues(trades) if term}
 
 
 def terms_by_trade(
@@ -63,12 +65,19 @@ def terms_by_trade(
 
 
 def _cues(trades: Trades) -> list[tuple[str, str]]:
-    """Each with its term. The general ones suit goods: a solid restaurant is not sturdy."""
-    is_for_goods = all(trade.family == "goods" for trade in trades.leading)
-    entries = (
-        entry for trade in trades.leading + [trades.atlas.general] * is_for_goods for entry in trade.entries
-    )
-    return [(cue, canonical(each.name)) for each in entries for cue in each.cues if trades.entry(each.name)]
+    """Each with its term. Most general ones suit only goods: a solid restaurant is not sturdy."""
+    is_for_goods, general = all(trade.family == "goods" for trade in trades.leading), trades.atlas.general
+
+    def term_of(entry: Entry, trade: Trade) -> str:
+        suits = trade is not general or is_for_goods or entry.lineage()[-1].name == _OF_ANY_TRADE
+        return canonical(entry.name) if suits and trades.entry(entry.name) else ""
+
+    return [
+        (cue, term_of(x, trade))
+        for trade in (*trades.leading, general)
+        for x in trade.entries
+        for cue in x.cues
+    ]
 
 
 def _by_meaning(trades: Trades, opinions: Sequence[str]) -> list[str]:
