@@ -40,7 +40,7 @@ class ItemEvidence:
 
     @cached_property
     def points(self) -> KeyPoints:
-        return KeyPoints(self.columns, self.balance, self.screen)
+        return KeyPoints(self.columns, self.balance, self.screen, self.name)
 
     @cached_property
     def worth(self) -> dict[int, float]:

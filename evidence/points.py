@@ -11,7 +11,7 @@ from hashlib import blake2b
 
 import numpy as np
 
-from concepts.statements.network import is_bare, judge, meanings
+from concepts.statements.network import is_bare, judge, meanings, words_of
 from concepts.statements.tidiness import tidiness
 from evidence import thresholds
 from evidence.balance import Balance
@@ -52,9 +52,10 @@ class KeyPoint:
 class KeyPoints:
     """One item's. A concept's are worked out when they are first asked for."""
 
-    def __init__(self, columns: Columns, balance: Balance, screen: Screen) -> None:
+    def __init__(self, columns: Columns, balance: Balance, screen: Screen, name: str) -> None:
         self._columns, self._balance, self._screen = columns, balance, screen
         self._tree, self._said = columns.table.tree, columns.table.mentions
+        self._name = set(words_of(name))
         self._own: dict[tuple[int, int], Sequence[KeyPoint]] = {}
 
     def of(self, side: int, concept: int | None = None) -> list[KeyPoint]:
@@ -174,7 +175,8 @@ class KeyPoints:
         confidence = self._columns.passages["confidence"][mentions]
         for row in np.flatnonzero((confidence == 0) | (confidence >= thresholds.POINT_CONFIDENCE)).tolist():
             for words in statements[row].wordings():
-                written.setdefault(as_shown(words), (words, row))
+                if not self._name.issuperset(words_of(words)):  # "Serious Pie" calls no pie serious
+                    written.setdefault(as_shown(words), (words, row))
         return written
 
     def _fitness(self, candidates: list[Statement], side: int) -> tuple[np.ndarray, np.ndarray]:

@@ -45,6 +45,9 @@ def ranked_mentions(
     score *= (
         weight * (1 - thresholds.STRAY_CHILD_CUT * rarity) * (1 - thresholds.IMPLIED_CUT * said["implied"])
     )
+    subject = table.mentions["concept"][mentions + passages["twin"][mentions]]
+    is_borrowed = (subject >= 0) & (subject != said["concept"]) & ~np.isin(subject, table.tree.paths[concept])
+    score *= 1 - thresholds.BORROWED_CUT * is_borrowed
     is_sure = np.where(
         confidence > 0,
         confidence >= thresholds.FURTHER_QUOTE_CONFIDENCE,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from concepts.reading.terms.dictionary import is_word
+from concepts.reading.terms.dictionary import can_be, is_word
 from concepts.reading.terms.function_words import FUNCTION_WORDS
 from concepts.statements.network import SAME, is_bare, summed_meanings, words_of
 from concepts.text_vectors import unit_length
@@ -21,10 +21,9 @@ _LEAD_IN = re.compile(
     r"^(?:(?:the|an?(?! (?:bit|little|tad|lot|few)\b)|our|my|is|are|was|were|it'?s?|they|and|also|both)\s+)+",
     re.I,
 )
-# A key point is plain words about the item, and none about the writer.
 _PLAIN_WORDS = re.compile(r"[^\W_]+(?:[ '’-][^\W_]+)*")
 _OF_THE_WRITER = re.compile(
-    r"\b(?:i|me|my|we|us|our|you|your|(?:lov|lik|hat)ed|love|enjoy\w*)\b|^like\b", re.I
+    r"\b(?:i|me|my|we|us|our|you|your|(?:lov|lik|hat)ed|love|enjoy\w*)\b|(?:^|ly )like\b", re.I
 )
 _SECOND_SUBJECT = re.compile(r"\b(?:they|its|it's|it|this|these) ", re.I)
 _PLACE_NAME = re.compile(r"\b(?:to|in|of|on|at|from|near|by) (?:the )?[A-Z][a-z]")
@@ -51,18 +50,7 @@ class Statement(NamedTuple):
         for text in dict.fromkeys(each for cut in cuts for each in (cut, _ADVERB.sub("", cut))):
             # "Free" is no point of the price, where it was said of the parking.
             is_lost = self.borrowed >= 0 and not self.is_named_in(text)
-            if (
-                is_lost
-                or _SECOND_SUBJECT.search(text)
-                or text.lower() == self.subject.lower()
-                or (" " in text and text.istitle())
-            ):
-                continue
-            if (
-                len(text) <= LONGEST_POINT
-                and _PLAIN_WORDS.fullmatch(text)
-                and not _OF_THE_WRITER.search(text)
-            ):
+            if not is_lost and text.lower() != self.subject.lower() and _could_be_a_point(text):
                 yield text
 
     def is_named_in(self, text: str) -> bool:
@@ -156,6 +144,14 @@ def as_shown(text: str) -> str:
         else word
         for word in words
     )
+
+
+def _could_be_a_point(text: str) -> bool:
+    """Plain words about the item: no title, no lone adverb, and nothing about the writer."""
+    if len(text) > LONGEST_POINT or not _PLAIN_WORDS.fullmatch(text) or (" " in text and text.istitle()):
+        return False
+    is_adverb = text.endswith("ly") and can_be(text.lower(), "ADV") and not can_be(text.lower(), "ADJ")
+    return not (is_adverb or _OF_THE_WRITER.search(text) or _SECOND_SUBJECT.search(text))
 
 
 def _nearest(text: str, words: str, place: int, start: int, end: int) -> int:

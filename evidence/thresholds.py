@@ -51,7 +51,7 @@ POINT_REVIEWS = (4, 12, 40, 150), (1, 3, 4, 7)
 REPEATS = 0.55  # the cosine from which a further one adds too little
 COVERAGE_POWER = 0.5  # a wording that reads better may cover fewer reviews
 USUAL_WORDING = 0.2  # times the log of the reviews that use nearly the same words
-POINT_LENGTHS = (1, 2, 4, 8), (0.8, 1, 1, 0.55)  # a weight, by its words
+POINT_LENGTHS = (1, 2, 4, 8), (0.97, 1, 1, 0.55)  # a weight, by its words
 BACKED_SHARE = 0.3  # of its statements must have each of its words, or one like it
 IDLE_WORD = 0.9  # a weight for each: "huge portions" before "portions were incredibly huge"
 NAMED_POINT_WEIGHT = 1.4  # "huge portions" before "huge"
@@ -68,4 +68,5 @@ BARE_QUOTE = 0.3  # plus how much it says
 # ...and cut by at most these shares.
 STRAY_CHILD_CUT = 0.3  # when it speaks for a parent through a term that few of the reviews use
 IMPLIED_CUT = 0.1  # when it does not name its feature
+BORROWED_CUT = 0.3  # when it names another, as "the bathroom was large" does under room size
 SAME_QUOTE = 0.85  # the cosine from which two say the same

@@ -13,7 +13,7 @@ _BLEMISHES = [
     (re.compile(pattern), share)
     for pattern, share in [
         (r"[a-z]{2}[.!?]+\W+\w", 0.3),  # a second sentence
-        (r"[a-z][,.;][A-Za-z]|[a-z]{3}\d| [,.;]", 0.3),  # a space too few or too many
+        (r"[a-z][,.;][A-Za-z]|[a-z]{3}\d| [,.;]|[][]", 0.3),  # a slip of the finger
         (r"--|\s-|-\s|[:*+~=<>#_]", 0.5),  # notes, and no sentence
         (r"\b[A-Z]{4,}\b", 0.4),
         (r"\bi\b", 0.5),
