@@ -73,9 +73,11 @@ class Balance:
         return bool(self.roles.is_aside[concept]) and self._share_of_the_sale < thresholds.SELLER_SHARE
 
     def is_own(self, concept: int, polarity: int) -> bool:
-        """Whether enough of this side speaks of the concept itself. A complaint has to name it, too."""
+        """Whether enough of this side speaks of the concept itself. Among many, a complaint must name it."""
         said = self._columns.table.mentions[self.mentions(concept, polarity)]
-        is_own = (said["concept"] == concept) & ((polarity > 0) | ~said["implied"])
+        is_own = (said["concept"] == concept) & (
+            (polarity > 0) | (self.least_reviews == 1) | ~said["implied"]
+        )
         return bool(is_own.mean() >= thresholds.OWN_SHARE)
 
     def can_show(self, concept: int, polarity: int) -> bool:

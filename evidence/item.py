@@ -117,13 +117,13 @@ class ItemEvidence:
 
     @cached_property
     def _warnings(self) -> dict[int, float]:
-        """The net criticism of each concept that may be a caveat. A few complaints must agree on a point."""
-        balance, least = self.balance, thresholds.POINTLESS_CAVEAT_REVIEWS if self._has_choice else 0
+        """The net criticism of each concept that may be a caveat. It needs a key point, or to be named."""
+        balance = self.balance
 
         def counts_will_do(concept: int) -> bool:
             praised, criticised = balance.of(concept)
             return (
-                criticised >= max(least, 2 * praised)
+                criticised >= 2 * praised
                 and not balance.roles.is_vague[concept]
                 and balance.is_own(concept, -1)
             )

@@ -23,12 +23,11 @@ CAVEATS = 2  # unless a request says otherwise
 CAVEAT_SHARE = 0.04  # of the reviews, surely: it takes 2 of 20, 3 of 36, 7 of 100 and 48 of 1,000
 CAVEAT_LEAD = 1.5  # its complaints for each review that praises it
 SELLER_SHARE = 0.5  # of an item's mentions; with so many of delivery and the like, they are its features
-POINTLESS_CAVEAT_REVIEWS = 4  # fewer must agree on a key point
 
 # The reader's confidence in a mention. They were set on the domain that it was calibrated on.
-CONFIDENCE_POWER = 4  # among quotes, a sure one goes before a well-turned one
+CONFIDENCE_POWER = 6  # among quotes, a sure one goes before a well-turned one
 PRAISE_QUOTE_CONFIDENCE = 0.75  # the least for a quote, and so for a reason to be shown at all
-COMPLAINT_QUOTE_CONFIDENCE = 0.7
+COMPLAINT_QUOTE_CONFIDENCE = 0.8
 POINT_CONFIDENCE = 0.7  # of the mention that words a key point
 FURTHER_QUOTE_CONFIDENCE = 0.93
 CHOICE_QUOTES = 3  # a caller that asks for more wants breadth, and the further ones need be no surer
@@ -63,7 +62,7 @@ LESSER_POINT = 0.1  # of the first one's weight, under which another is not show
 TYPICAL_QUOTES, UNTYPICAL_QUOTE = (1.0, 0.75, 0.7), 0.45  # if it makes the first key point, a later or none
 STRAY_QUOTE = 0.15  # if it makes none, and does not name its feature either
 QUOTE_LENGTHS = (10, 30, 80, 160), (0.6, 1, 1, 0.5)  # by its characters
-OTHER_FEATURE = 0.55  # for each that it judges too
+OTHER_FEATURE = 0.7  # for each that it judges too
 BARE_QUOTE = 0.3  # plus how much it says
 # ...and cut by at most these shares.
 STRAY_CHILD_CUT = 0.3  # when it speaks for a parent through a term that few of the reviews use
