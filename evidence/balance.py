@@ -13,6 +13,7 @@ from evidence.screen import Screen
 from evidence.verdicts import least_share, support, weighed
 
 CRITICISM, PRAISE = range(2)
+MOST_SPOKEN_OF = 80  # concepts on each side, which bounds the search for key points in a large item
 JUDGED_COMPLAINTS = 30  # of a caveat, to learn what share of them is about the item
 
 
@@ -127,8 +128,12 @@ class Balance:
     @cached_property
     def _spoken_of(self) -> list[list[int]]:
         is_own = self._columns.table.mentions["concept"][self._backer] == self._concepts[self._claim // 2]
-        enough = (self._by_claim(self._claim[is_own]) > 0) & (self._reviews >= self.least_reviews)
-        return [self._concepts[enough[:-1, side]].tolist() for side in (CRITICISM, PRAISE)]
+        reviews = (self._reviews * (self._by_claim(self._claim[is_own]) > 0))[:-1].T
+        most = np.sort(np.argsort(-reviews, kind="stable")[:, :MOST_SPOKEN_OF])
+        return [
+            self._concepts[rows[own[rows] >= self.least_reviews]].tolist()
+            for own, rows in zip(reviews, most, strict=True)
+        ]
 
     @cached_property
     def _fit_to_show(self) -> np.ndarray:

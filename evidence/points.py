@@ -8,6 +8,7 @@ reviews that are left. They are chosen among a sample, and counted among all.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
+from typing import cast
 
 import numpy as np
 
@@ -63,7 +64,10 @@ class KeyPoints:
         balance, top = self._balance, self._tree.root if concept is None else concept
         concepts = [each for each in balance.spoken_of(side) if self._tree.first[top] <= each <= top]
         if concept is not None:
-            concepts = [each for each in concepts if each == concept or not balance.is_empty(each)]
+            concepts = [
+                *(each for each in concepts if each != concept and not balance.is_empty(each)),
+                concept,
+            ]
         found = (point for each in concepts for point in self.own(each, side))
         found = (x for x in found if concept in (None, x.concept) or self.speaks_for(x, top))
         return sorted(found, key=lambda point: (-point.weight, point.id))
@@ -92,13 +96,20 @@ class KeyPoints:
         return sorted(kept, key=lambda each: (not each.is_plain, -len(self.reviews(each))))
 
     def with_id(self, id: str) -> KeyPoint | None:
-        return next((point for side in (1, -1) for point in self.of(side) if point.id == id), None)
+        concept = next(
+            (each for each in self._balance.judged if id.startswith(_hashed(self._tree.ids[each]))), None
+        )
+        found = () if concept is None else (*self.own(concept, 1), *self.own(concept, -1))
+        return next((point for point in found if point.id == id), None)
 
     def mentions(self, point: KeyPoint) -> np.ndarray:
         if point.mentions is None:
-            among = self._balance.mentions(point.concept, point.side)
-            point.mentions = among[point.meanings.said_by(self._meanings(among))[0]]
-        return point.mentions
+            among, distinct = self._balance.mentions(point.concept, point.side), dict[Statement, int]()
+            rows = [distinct.setdefault(each, len(distinct)) for each in self._statements(among)]
+            said = Meanings.of(list(distinct), with_gists=True)
+            for each in self.own(point.concept, point.side):
+                each.mentions = among[each.meanings.said_by(said)[0][rows]]
+        return cast(np.ndarray, point.mentions)
 
     def reviews(self, point: KeyPoint) -> np.ndarray:
         """Rows of the item's table."""
@@ -111,12 +122,11 @@ class KeyPoints:
     def _statements(self, mentions: np.ndarray) -> list[Statement]:
         return statements_of(self._columns, mentions, self._balance.empty_terms)
 
-    def _meanings(self, mentions: np.ndarray) -> Meanings:
-        return Meanings.of(self._statements(mentions), with_gists=True)
-
     def _chosen(self, concept: int, side: int) -> Sequence[KeyPoint]:
         everything = self._balance.mentions(concept, side)
         is_own = self._said["concept"][everything] == concept
+        if not is_own.any() or len(everything) < self._balance.least_reviews:
+            return ()
         own = self._sample(everything[is_own], SAMPLE)
         sample = np.concatenate([own, self._sample(everything[~is_own], SAMPLE // 2)])
         statements = self._statements(sample)
@@ -154,7 +164,7 @@ class KeyPoints:
             row = rows[best := fitness.argmax()]
             text, fitness[best] = candidates[row].text, 0
             point = KeyPoint(
-                _id_of(self._tree.ids[concept], side, text),
+                _hashed(self._tree.ids[concept]) + _hashed(f"{side}{text}"),
                 text,
                 concept,
                 side,
@@ -173,8 +183,9 @@ class KeyPoints:
         """By each as it would be shown: how, and in which row, it is written."""
         written: dict[str, tuple[str, int]] = {}
         confidence = self._columns.passages["confidence"][mentions]
-        for row in np.flatnonzero((confidence == 0) | (confidence >= thresholds.POINT_CONFIDENCE)).tolist():
-            for words in statements[row].wordings():
+        rows = np.flatnonzero((confidence == 0) | (confidence >= thresholds.POINT_CONFIDENCE)).tolist()
+        for statement, row in {statements[row]: row for row in rows}.items():
+            for words in statement.wordings():
                 if not self._name.issuperset(words_of(words)):  # "Serious Pie" calls no pie serious
                     written.setdefault(as_shown(words), (words, row))
         return written
@@ -204,5 +215,5 @@ class KeyPoints:
         return mentions[np.lexsort(order)[:size]]
 
 
-def _id_of(concept: str, side: int, text: str) -> str:
-    return blake2b(f"{concept}\n{side}\n{text}".encode(errors="replace"), digest_size=6).hexdigest()
+def _hashed(text: str) -> str:
+    return blake2b(text.encode(errors="replace"), digest_size=4).hexdigest()

@@ -33,7 +33,8 @@ class Roles:
         """Whether it is one plain word that the shop's trades lack, as "stack" is of a poke stack."""
         trades = trades_of(self._tree)
         return [
-            bool(trades.leading) and is_word(name) and not trades.entry(name) for name in self._tree.names
+            bool(trades.leading) and is_word(name) and not (trades.entry(name) or trades.is_empty(name))
+            for name in self._tree.names
         ]
 
     @cached_property

@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from safetensors import safe_open
-from scipy import sparse
 
 from concepts.reading.networks import base_model
 from concepts.reading.networks.weights import FOLDER, read_weights
@@ -47,13 +46,7 @@ def meanings(texts: Sequence[str]) -> np.ndarray:
 
 def summed_meanings(texts: Sequence[str]) -> np.ndarray:
     """Before scaling, so that the sum of two is the meaning of both texts together."""
-    weights, bags = _weights(), [pieces for text in texts for pieces in plain_and_negated(text)]
-    pieces = np.fromiter(chain.from_iterable(bags), np.int32)
-    starts, table = np.cumsum([0, *map(len, bags)]), weights["meanings"]
-    sums = (
-        sparse.csr_array((np.ones(len(pieces), np.float32), pieces, starts), (len(bags), len(table))) @ table
-    )
-    return sums[::2] + sums[1::2] @ weights["negation"]
+    return np.array(list(map(_summed, texts)), np.float32).reshape(len(texts), len(_weights()["negation"]))
 
 
 def is_bare(vectors: np.ndarray) -> np.ndarray:
@@ -114,6 +107,13 @@ def _outputs(texts: Sequence[str]) -> np.ndarray:
     pooled = np.hstack([np.maximum.reduceat(states, starts), means])
     hidden = np.maximum(pooled @ weights["mix.weight"].T + weights["mix.bias"], 0)
     return hidden @ weights["heads.weight"].T + weights["heads.bias"]
+
+
+@lru_cache(maxsize=2**14)
+def _summed(text: str) -> np.ndarray:
+    weights = _weights()
+    plain, negated = (weights["meanings"].take(pieces, 0).sum(0) for pieces in plain_and_negated(text))
+    return plain + negated @ weights["negation"]
 
 
 @lru_cache(maxsize=2**15)
