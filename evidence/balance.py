@@ -158,7 +158,9 @@ class Balance:
             whole = tried[
                 screen.stand_alone(tried) & (on_topic | (screen.judged(tried).aside < thresholds.ASIDE))
             ]
-            found[self._claim[np.isin(self._backer, list(filter(screen.may_quote, whole.tolist())))]] = True
+            found[self._claim[np.isin(self._backer, list(filter(screen.bears_witness, whole.tolist())))]] = (
+                True
+            )
         return found.reshape(-1, 2)
 
     def _by_claim(self, claims: np.ndarray) -> np.ndarray:

@@ -67,6 +67,11 @@ class ItemEvidence:
                         found[each] = max(
                             found[each], worth * (1 if each == concept else thresholds.BORROWED_POINT)
                         )
+        for each, parent in ((each, int(tree.parent[each])) for each in backed):
+            # Two who praise the waiter say less than six who praise the staff.
+            is_outvoted = balance.of(each)[0] < min(thresholds.CLEAR_REVIEWS, balance.of(parent)[0] / 2)
+            if is_outvoted and found.get(parent) and tree.concepts[each].relation == "kind":
+                found[each] = min(found[each], thresholds.POINTLESS_REASON)
         return {
             each: worth * (thresholds.STRAY_REASON if balance.roles.is_stray[each] else 1)
             for each, worth in found.items()

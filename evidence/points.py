@@ -137,7 +137,10 @@ class KeyPoints:
         matches = meant.said_by(said)
         _, review = np.unique(self._said["review"][sample], return_inverse=True)
         covers = matches @ np.eye(review.max() + 1, dtype=np.float32)[review] > 0
-        least = max(self._balance.least_reviews, int(np.interp(len(own), *thresholds.POINT_REVIEWS)))
+        least = max(
+            self._balance.least_reviews,
+            int(np.interp(len(set(review[: len(own)])), *thresholds.POINT_REVIEWS)),
+        )
         if not len(rows := np.flatnonzero(covers.sum(1) >= least)):
             return ()
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from concepts.reading.people import names_a_person
 from concepts.reading.publishable import is_publishable
 from concepts.statements.network import Appraisal, judge
 from concepts.statements.tidiness import tidiness
@@ -54,6 +55,11 @@ class Screen:
 
     def may_quote(self, mention: int) -> bool:
         return self.may_show(*self._quote(mention))
+
+    def bears_witness(self, mention: int) -> bool:
+        """Praise of a named host cannot be quoted, and still lets the host be a reason."""
+        (text, *_), (start, end) = self._quote(mention), self._columns.passages[mention].item()[:2]
+        return self.may_quote(mention) or (end > start and names_a_person(text, start, end))
 
     def may_say(self, mention: int, words: str) -> bool:
         """They are judged where they stand in the mention's review, if they do."""

@@ -45,7 +45,7 @@ ASIDE = 0.5
 TIDY_QUOTE = 0.2  # one slip of spelling leaves more, and two do not
 
 # Key points.
-# The least, by the mentions of its concept and side. In a crowd, two can agree by misreading.
+# The least, by the reviews on its concept's side. In a crowd, two can agree by misreading.
 POINT_REVIEWS = (4, 12, 40, 150), (1, 3, 4, 7)
 REPEATS = 0.55  # the cosine from which a further one adds too little
 COVERAGE_POWER = 0.5  # a wording that reads better may cover fewer reviews

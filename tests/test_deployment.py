@@ -56,7 +56,9 @@ def run_with_stubs(script, folder, refused, **variables):
 
 @pytest.mark.parametrize(("refused", "tries"), [("nothing", 1), ("--torch-backend", 2)])
 def test_pytorch_comes_without_cuda_where_its_index_is_in_reach(tmp_path, refused, tries):
-    steps = subprocess.check_output(["make", "-Bn", ".venv/for-demo"], cwd=ROOT, text=True)
+    steps = subprocess.check_output(
+        ["make", "-sBn", "--no-print-directory", ".venv/for-demo"], cwd=ROOT, text=True
+    )
     by_make = run_with_stubs(
         steps[steps.index(".venv/bin/uv pip") :].replace(".venv/bin/", ""), tmp_path, refused
     )

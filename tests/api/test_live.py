@@ -8,7 +8,7 @@ from tests.cafe import whole_graph
 
 MANUAL = Path(__file__).parents[2] / "docs" / "api.md"
 HARBOUR = "imaginary-harbour"
-PRAISE = "The shrimp was absolutely wonderful and perfectly delicious"
+PRAISE = "The shrimp was plump and wonderfully juicy"
 
 
 @pytest.fixture

@@ -132,3 +132,8 @@ def test_an_item_is_apart_only_if_surely_and_far_ahead_of_its_rivals():
     assert not rivals.is_surely_behind(2, 30, 100)
     more, same, unknown = rivals.weights(np.arange(3), np.array([30, 10, 30]), 100)
     assert more > same == unknown == 1
+
+
+def test_a_kind_that_two_praise_gives_way_to_a_parent_that_many_do():
+    found = worth(*said("shrimp", 1, "plump", "plump"), *said("seafood", 1, *["fresh"] * 4))
+    assert found == {"seafood": 1, "shrimp": thresholds.POINTLESS_REASON}

@@ -137,3 +137,13 @@ def test_a_shop_of_one_item_whose_staff_is_praised_and_whose_service_is_not(work
         and all(each["lead"] is None for each in report["concepts"])
     )
     assert cli("rivals", "--item", "cafe", "--json").object["summary"] == "cafe has no rival with reviews."
+
+
+def test_a_host_who_is_only_ever_named_is_a_reason_without_a_quote(workspace, cli, write):
+    texts = "Marisol was very helpful.", "Marisol is so helpful and kind.", "Our host Marisol was friendly."
+    rows = "".join(f"u{n},flat,5,{text}\n" for n, text in enumerate(texts))
+    cli("load", write(f"user,item,rating,text\n{rows}")).check()
+    cli("train").check()
+    answer = cli("explain", "--item", "flat", "--json").object
+    assert [(*counts(each), each["quotes"]) for each in answer["features"]] == [(3, 0, [])]
+    assert "marisol" not in str(answer).lower() + cli("tree", "--json").stdout.lower()
