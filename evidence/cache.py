@@ -17,7 +17,7 @@ from graph.connection import Database
 from graph.queries.answers.mentions import StoredItem, read_reviews
 from graph.queries.answers.questions import read_with_words
 
-# Bytes, as benchmarks.speed.memory finds them, with all that is later derived from a table.
+# Estimates in bytes, which benchmarks.speed.memory checks, with all that is later derived from a table.
 TABLE_BYTES, REVIEW_BYTES, MENTION_BYTES = 2000, 70, 40
 EVIDENCE_BYTES, CONCEPT_BYTES, TEXT_BYTES, PASSAGE_BYTES = 20_000, 30, 300, 600
 

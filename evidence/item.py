@@ -123,12 +123,13 @@ class ItemEvidence:
     @cached_property
     def _warnings(self) -> dict[int, float]:
         """The net criticism of each concept that may be a caveat. It needs a key point, or to be named."""
-        balance = self.balance
+        balance, (many, share) = self.balance, thresholds.POINTLESS_CAVEAT
+        least = min(many, share * len(self.table))
 
         def counts_will_do(concept: int) -> bool:
             praised, criticised = balance.of(concept)
             return (
-                criticised >= 2 * praised
+                criticised >= max(2 * praised, least)
                 and not balance.roles.is_vague[concept]
                 and balance.is_own(concept, -1)
             )

@@ -199,7 +199,9 @@ class KeyPoints:
         judged, is_named = judge(texts), np.array([each.is_named_in(each.text) for each in candidates])
         is_plain = (judged.says < thresholds.POINTED) | Meanings.of(candidates).are_bare()
         is_fit = judged.whole >= thresholds.WHOLE_POINT
-        is_fit &= sounds_right(judged, side) >= thresholds.SIDE_OF_A_POINT
+        is_fit &= sounds_right(judged, side) >= (
+            thresholds.PRAISING_POINT if side > 0 else thresholds.SIDE_OF_A_POINT
+        )
         is_fit &= (judged.aside < thresholds.ASIDE) | roles.is_of_the_sale[concept]
         if roles.is_vague[concept]:
             is_fit &= is_named & ~is_plain & ~is_bare(meanings(texts))

@@ -22,6 +22,7 @@ ECHO_SHARE = 0.5  # of an implied concept's mentions, from which it may only rep
 CAVEATS = 2  # unless a request says otherwise
 CAVEAT_SHARE = 0.04  # of the reviews, surely: it takes 2 of 20, 3 of 36, 7 of 100 and 48 of 1,000
 CAVEAT_LEAD = 1.5  # its complaints for each review that praises it
+POINTLESS_CAVEAT = 4, 0.1  # without a key point it takes this many complaints, or this share of the reviews
 SELLER_SHARE = 0.5  # of an item's mentions; with so many of delivery and the like, they are its features
 
 # The reader's confidence in a mention. They were set on the domain that it was calibrated on.
@@ -40,6 +41,7 @@ FURTHER_QUOTE_STRENGTH = 0.6  # stands in where a mention has no confidence
 # What the judge of statements says, from 0 to 1.
 WHOLE_QUOTE, WHOLE_POINT = 0.4, 0.6
 SIDE_OF_A_QUOTE, SIDE_OF_A_POINT = 0.15, 0.4  # it is a second opinion beside the reader's, and a weaker one
+PRAISING_POINT = 0.5  # "small" may be read as praise, and must not be shown as that
 POINTED = 0.72  # midway from "great location" to "close to the metro"
 ASIDE = 0.5
 TIDY_QUOTE = 0.2  # one slip of spelling leaves more, and two do not

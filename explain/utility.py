@@ -12,7 +12,7 @@ from model.subtrees import CRITICISED, MENTIONS, PRAISED, Subtrees, spans
 from model.topics import LiftedUsers, TopicModel
 
 # A reason's utility is multiplied by its concept's information to a power of the specificity times these.
-POWERS = (20, 100), (6, 2.9)  # by the number of the item's reviews
+POWERS = (20, 100), (6.5, 2.9)  # by the number of the item's reviews
 OFFSET = 1  # so that what most guests praise, as a hotel's location, is still worth saying
 PRIOR_MENTIONS = 4.0  # of the item's usual tone, beside a concept's own
 TASTE = 0.15  # the log of a subtree's lift, as the network shrinks it, from which it is a taste of the user's

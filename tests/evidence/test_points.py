@@ -137,3 +137,8 @@ def test_an_item_is_apart_only_if_surely_and_far_ahead_of_its_rivals():
 def test_a_kind_that_two_praise_gives_way_to_a_parent_that_many_do():
     found = worth(*said("shrimp", 1, "plump", "plump"), *said("seafood", 1, *["fresh"] * 4))
     assert found == {"seafood": 1, "shrimp": thresholds.POINTLESS_REASON}
+
+
+def test_small_is_not_shown_as_praise_and_large_is():
+    reviews = [Said("shrimp", 1, each, quote=f"It is {each}") for each in ("small", "large") * 2]
+    assert points(evidence_of(*reviews), "shrimp") == [("large", 2)]

@@ -74,7 +74,7 @@ def test_a_stranger_is_told_the_one_thing_that_was_praised_and_not_its_family(fe
 
 
 def test_an_item_with_few_reviews_is_kept_further_from_the_commonplace():
-    assert powers(0.5, np.array([0, 60, 10**6])) == pytest.approx([3, 2.225, 1.45])
+    assert powers(0.5, np.array([0, 60, 10**6])) == pytest.approx([3.25, 2.35, 1.45])
     scorer, corpus = sample_scorer(), sample_data().corpus
     users, items = encoded(scorer, corpus)
 

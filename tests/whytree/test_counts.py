@@ -110,7 +110,7 @@ def test_counts_phrases_and_quotes_follow_the_reviews(cafe, cli):
     assert (point["text"], point["reviews"], listed["total"]) == ("plump shrimp", 2, 2)
     assert {each["user"] for each in listed["reviews"]} == {"fan0", "fan1"}
     assert point | {"about": "shrimp"} in answer("report item hut")["praise_points"]
-    assert answer("fixes --item hut")["fixes"][0]["phrases"][0]["text"] == "crab was vile"
+    assert answer("fixes --item hut")["fixes"][0]["phrases"][0]["text"] == "vile crab"
     assert "no key point" in cli("reviews", "--item", "hut", "--phrase", "0" * 12).error
     assert list(findings("--item hut --caveats 0")) == ["shrimp"]
 
