@@ -67,7 +67,7 @@ class ItemEvidence:
                         found[each] = max(
                             found[each], worth * (1 if each == concept else thresholds.BORROWED_POINT)
                         )
-        for each, parent in ((each, int(tree.parent[each])) for each in backed):
+        for each, parent in ((each, int(tree.parent[each])) for each in backed if self._has_choice):
             # Two who praise the waiter say less than six who praise the staff.
             is_outvoted = balance.of(each)[0] < min(thresholds.CLEAR_REVIEWS, balance.of(parent)[0] / 2)
             if is_outvoted and found.get(parent) and tree.concepts[each].relation == "kind":
