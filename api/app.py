@@ -22,6 +22,7 @@ from api.routes import health
 from api.routes.page import add_page
 from api.widget import routes as widget
 from workflows.answers.readiness import explaining_ahead, warm_up
+from workflows.jobs.following import following
 from workflows.workspace.settings import Settings
 from workflows.workspace.workspace import Workspace
 
@@ -37,6 +38,7 @@ TOPICS = [
     "corrections",
     "similar",
     "analysis",
+    "export",
     "questions",
 ]
 ERRORS: dict[int | str, dict[str, Any]] = {
@@ -90,5 +92,5 @@ def create_app(workspace: Workspace | None = None, access: Access | None = None)
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     with closing(app.state.workspace) as workspace:
         await run_in_threadpool(warm_up, workspace)
-        with explaining_ahead(workspace):
+        with explaining_ahead(workspace), following(workspace) as app.state.written:
             yield

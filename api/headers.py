@@ -40,3 +40,5 @@ class GraphHeaders:
             await self._app(scope, receive, sending)
         finally:
             awaited_bookmarks.reset(token)
+            if scope["method"] != "GET":
+                scope["app"].state.written.set()

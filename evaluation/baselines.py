@@ -1,13 +1,15 @@
 """The simple answers that a model has to beat."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from time import perf_counter
 
 import numpy as np
-from scipy import sparse
+from scipy import linalg, sparse
 
 from concepts.records import Corpus, row_starts
-from evaluation.measures import credits, net_praise, to_be_raised, topics_ndcg
+from evaluation.measures import credits, ndcg, net_praise, to_be_raised, topics_ndcg
+from evaluation.source import TEST, TRAIN, VALID
 from evaluation.trial import LIST_LENGTH, REASONS, Answers, Trial
 from explain.selection import select_concepts
 from model.biases import tuned_biases
@@ -24,6 +26,7 @@ from model.topic_inputs import (
 from ranking.ensemble import best_first
 from ranking.products.index import SOURCE_DAMPING, TARGET_DAMPING, scaled
 
+EASE_ITEMS, EASE_PENALTIES = 12_000, (50, 200, 1000)  # it inverts a matrix of items by items
 MOST_CHECKED = 5000  # validation reviews that the counting rule is tuned on
 RULE_GRID = (10, 30, 100, 300), (50, 150, 500), (0.5, 0.7, 1.0)  # an item's prior, a user's, the user's power
 
@@ -50,6 +53,33 @@ def co_review(trial: Trial) -> Answers:
     return Answers(
         seconds, lists=lists_by(trial, lambda user: (seen[[user]] @ to_users @ to_items).toarray()[0])
     )
+
+
+def ease(trial: Trial) -> Answers:
+    """Steck's EASE (WWW 2019), over the most reviewed items. Validation reviews choose its penalty."""
+    started, train = perf_counter(), trial.train
+    shape = train.user_count, train.item_count
+    seen = sparse.csr_array((np.ones(len(train.user), np.float32), (train.user, train.item)), shape)
+    kept = np.argsort(-seen.sum(axis=0), kind="stable")[:EASE_ITEMS]
+    seen = seen[:, kept]
+    checking = replace(
+        trial, part=np.where(trial.part == VALID, TEST, np.where(trial.part == TEST, VALID, TRAIN))
+    )
+
+    def lists(penalty: float) -> tuple[float, list[np.ndarray]]:
+        gram = (seen.T @ seen + penalty * sparse.eye_array(len(kept), dtype=np.float32)).toarray()
+        inverse = linalg.inv(gram, overwrite_a=True, check_finite=False, assume_a="pos")
+
+        def scores(user: int) -> np.ndarray:
+            own, found = seen.indices[seen.indptr[user] : seen.indptr[user + 1]], np.zeros(train.item_count)
+            found[kept] = -inverse[own].sum(axis=0) / inverse.diagonal()
+            return found
+
+        checked = lists_by(checking, scores)
+        return ndcg(checked, list(checking.wanted.values())) if checked else 0, lists_by(trial, scores)
+
+    best = max(map(lists, EASE_PENALTIES), key=lambda each: each[0])[1]
+    return Answers((perf_counter() - started) / len(EASE_PENALTIES), lists=best)
 
 
 def most_praised(trial: Trial, specific: bool = False) -> Answers:

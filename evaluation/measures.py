@@ -65,6 +65,7 @@ def judge_reasons(tree: ConceptTree, train: Corpus, test: Corpus, reasons: np.nd
         "match": float(credit[pair, concept].sum() / REASONS / praising),
         "sharp": float(credit[pair, concept] @ -np.log(rates[concept]) / REASONS / praising),
         "commonest": float(np.bincount(concept).max() / len(reasons)),
+        "same": float(np.unique(np.sort(reasons), axis=0, return_counts=True)[1].max() / len(reasons)),
         "unsupported": float(np.mean(net_praise(train, tree)[test.item[pair], concept] <= 0)),
         "overlapping": float(contains.any(axis=(1, 2)).mean()),
         "inner_share": float(np.mean(tree.level[concept] > 1)),

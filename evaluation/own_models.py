@@ -22,7 +22,7 @@ def answers_of(trial: Trial, config: ModelConfig, device: str, with_lists: bool 
 
     data, train, test = trial.data, trial.train, trial.test
     corpus, validation = trial.untested
-    vectors = trial.text_vectors if config.reads_counts else None
+    vectors = trial.text_vectors
     started = perf_counter()
     fitted = fit(
         corpus,
@@ -46,7 +46,7 @@ def answers_of(trial: Trial, config: ModelConfig, device: str, with_lists: bool 
             ProductRanker(*ranking).top_items(scorer, train, data.purchases, trial.asked, LIST_LENGTH)
         )
     pairs = users, items, test.user, test.item
-    topics = [scorer.topics(*pairs, LIST_LENGTH, new)[0] for new in (False, True) if config.reads_counts]
+    topics = [scorer.topics(*pairs, LIST_LENGTH, new)[0] for new in (False, True)]
     rivals = map(Rivalry.fit(train, data.catalogue, trial.tree).of, range(train.item_count))
     weighed = weigh(scorer, items, trial.evidence, rivals)
     reasons = scorer.reasons(users, weighed, test.user, test.item, REASONS)[0]
@@ -55,20 +55,29 @@ def answers_of(trial: Trial, config: ModelConfig, device: str, with_lists: bool 
 
 def flat_tree_answers(trial: Trial, config: ModelConfig, device: str, with_lists: bool = True) -> Answers:
     """With every concept directly under the root. The reasons are still judged on the real tree."""
-    outline = Outline.of(trial.tree)
-    outline.parents = dict.fromkeys(outline.parents, outline.root)
-    flat = outline.tree()
-    corpus = trial.data.corpus
-    concept = _renumbering(trial.tree, flat)[corpus.mention_concept]
-    order = np.lexsort((concept, corpus.mention_review))
-    corpus = replace(corpus, mention_concept=concept[order], mention_polarity=corpus.mention_polarity[order])
-    flattened = replace(trial, tree=flat, data=replace(trial.data, corpus=corpus))
-    answers, back = answers_of(flattened, config, device, with_lists), _renumbering(flat, trial.tree)
+    flat = flattened(trial.tree)
+    answers = answers_of(on_tree(trial, flat), config, device, with_lists)
+    back = renumbering(flat, trial.tree)
     return answers._replace(
         reasons=back[answers.reasons], topics=[back[each] for each in answers.topics or []]
     )
 
 
-def _renumbering(source: ConceptTree, target: ConceptTree) -> np.ndarray:
+def flattened(tree: ConceptTree) -> ConceptTree:
+    outline = Outline.of(tree)
+    outline.parents = dict.fromkeys(outline.parents, outline.root)
+    return outline.tree()
+
+
+def on_tree(trial: Trial, tree: ConceptTree) -> Trial:
+    """`tree` has the same concepts, in other places."""
+    corpus = trial.data.corpus
+    concept = renumbering(trial.tree, tree)[corpus.mention_concept]
+    order = np.lexsort((concept, corpus.mention_review))
+    corpus = replace(corpus, mention_concept=concept[order], mention_polarity=corpus.mention_polarity[order])
+    return replace(trial, tree=tree, data=replace(trial.data, corpus=corpus))
+
+
+def renumbering(source: ConceptTree, target: ConceptTree) -> np.ndarray:
     """Its last entry keeps the padding of -1."""
     return np.array([*(target.number[id] for id in source.ids), -1], np.int32)

@@ -22,6 +22,7 @@ COLUMNS = {
     "match": "Reasons match",
     "sharp": "Sharp",
     "commonest": "Commonest",
+    "same": "Same three",
     "raised": "Raised",
     "raised_new": "Raised, new",
     "unsupported": "Unsupported",

@@ -59,7 +59,7 @@ class Scorer:
         self.user_encoder = Encoder("user", tree, self.config, self.arrays)
         self.item_encoder = Encoder("item", tree, self.config, self.arrays)
         self.information = -np.log(arrays["praise_rate"])
-        self._top = self.scale[1] if self.scale[1] >= 2 else TOP_RATING
+        self.top_rating = self.scale[1] if self.scale[1] >= 2 else TOP_RATING
         if self.config.reads_counts:
             self._traits = ItemTraits(*(self.arrays[f"traits.{name}"] for name in ItemTraits._fields))
 
@@ -150,7 +150,7 @@ class Scorer:
         self, rows: int, place: np.ndarray, concept: np.ndarray, above_lowest: np.ndarray
     ) -> np.ndarray:
         dense = np.zeros((rows, len(self.tree)), np.float32)
-        dense[place, concept] = 1 + (self._top - 1) * (above_lowest / (TOP_RATING - 1)).clip(0, 1)
+        dense[place, concept] = 1 + (self.top_rating - 1) * (above_lowest / (TOP_RATING - 1)).clip(0, 1)
         return dense
 
     def view_weights(

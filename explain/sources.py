@@ -15,9 +15,13 @@ LEAST_LIFT = 1  # a reason that the user is no likelier to name than a stranger 
 
 def leanings(model: TopicModel, users: LiftedUsers) -> np.ndarray:
     """[concepts, users]: how many times as likely as a stranger each is to name something in the subtree."""
-    usual = model.background.usual[:, None]
-    own, strangers = (usual * np.exp(each.log_lift) for each in (users, model.stranger))
-    return (model.subtrees @ (own / own.sum(0))) / (model.subtrees @ (strangers / strangers.sum(0)))
+    return subtree_shares(model, users) / subtree_shares(model, model.stranger)
+
+
+def subtree_shares(model: TopicModel, users: LiftedUsers) -> np.ndarray:
+    """[concepts, users]: each subtree's share of what they would name of an average item."""
+    own = model.background.usual[:, None] * np.exp(users.log_lift)
+    return model.subtrees @ (own / own.sum(0))
 
 
 def sources(

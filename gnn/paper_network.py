@@ -13,6 +13,9 @@ from model.biases import Biases
 from model.config import ModelConfig
 from model.subtrees import view_count
 
+REASONS = 3
+REASONS_WORTH = 0.25  # in squared stars, for early stopping: of a reason that earns one nat
+
 
 class Rows(NamedTuple):
     """The users of a batch, or its items."""
@@ -26,6 +29,7 @@ class PaperBatch(NamedTuple):
     users: Rows
     items: Rows
     rating: Any
+    earned: Any  # [concepts, pairs]: what naming each as a reason would earn on the review
 
 
 class IdEncoder(nn.Module):
@@ -74,17 +78,22 @@ class PaperNetwork(nn.Module):
         self.register_buffer("in_view", torch.tensor(in_view).float()[:, :, None])
 
     def forward(self, batch: PaperBatch) -> tuple[Tensor, Tensor]:
-        """The batch's part of Eq. 7, and its squared error, which early stopping watches."""
-        config, (rating, by_view) = self.config, self.rate(batch)
+        """The batch's part of Eq. 7, and what early stopping watches: its error, less what its reasons earn.
+
+        The error alone is lowest while every pair still gets the same reasons.
+        """
+        config, (rating, by_view, view_weights) = self.config, self.rate(batch)
         loss = self.views.loss(rating, by_view, batch.rating)
         projection = (self.in_view * self.projection[:, None]).flatten(1)
         halves = (
             (self.user, batch.users, config.interest_weight),
             (self.item, batch.items, config.quality_weight),
         )
+        utility = self.in_view[:, :, 0] @ view_weights.detach().T  # Eq. 8, once both halves are in it
         for encoder, rows, weight in halves:
             factors, bias = encoder(rows)
             fitted = projection @ factors[:, :, : self.projection.shape[1]].flatten(1).T
+            utility = utility * fitted.detach()
             error = (encoder.propagated(rows, factors) - fitted).square().sum(0)
             size = factors.square().sum((1, 2)) + bias.square()
             loss = loss + rows.weight @ (weight * error + config.l2_weight * size)
@@ -94,9 +103,12 @@ class PaperNetwork(nn.Module):
             size + torch.cat([each.flatten() for part in shared for each in part.parameters()]).square().sum()
         )
         loss = loss + config.l2_weight * len(rating) / self.reviews * size
-        return loss, (rating.detach().clamp(1, 5) - batch.rating).square().sum()
+        if torch.is_grad_enabled():  # a step does not read the second value
+            return loss, loss.detach()
+        earned = batch.earned.gather(0, utility.topk(min(REASONS, len(utility)), 0).indices).sum() / REASONS
+        return loss, (rating.clamp(1, 5) - batch.rating).square().sum() - REASONS_WORTH * earned
 
-    def rate(self, batch: PaperBatch) -> tuple[Tensor, Tensor]:
+    def rate(self, batch: PaperBatch) -> tuple[Tensor, Tensor, Tensor]:
         (user, user_bias), (item, item_bias) = self.user(batch.users), self.item(batch.items)
         return self.views(user, item, self.mean + user_bias + item_bias)
 

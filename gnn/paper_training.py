@@ -4,12 +4,14 @@ import math
 
 import numpy as np
 import torch
+from scipy import sparse
 
 from gnn.batches import BatchOf, in_parts, prepared
 from gnn.descent import Schedule, descend
 from gnn.job import Job, Trained, as_arrays
 from gnn.paper_network import PaperBatch, PaperNetwork, Rows
 from model.biases import fit_biases
+from model.praise import credited_praise
 from model.subtrees import observed_values
 from model.topic_inputs import columns
 
@@ -34,6 +36,10 @@ def network_and_batches(job: Job, held_out: np.ndarray) -> tuple[PaperNetwork, B
     interest = observed_values(said.user_records().tallies, concepts, of_items=False)
     quality = observed_values(said.item_records().tallies, concepts, of_items=True)
 
+    praise = credited_praise(corpus, job.tree, job.praise_rate)
+    worth = praise.credit * -np.log(job.praise_rate[praise.concept])
+    earned = sparse.csr_array((worth, praise.concept, praise.starts), (len(corpus.user), concepts))
+
     def batch_of(chosen: np.ndarray) -> PaperBatch:
         users, items = (
             Rows(
@@ -46,7 +52,7 @@ def network_and_batches(job: Job, held_out: np.ndarray) -> tuple[PaperNetwork, B
                 (corpus.item[chosen], quality, item_reviews),
             )
         )
-        return PaperBatch(users, items, corpus.rating[chosen])
+        return PaperBatch(users, items, corpus.rating[chosen], columns(earned, chosen))
 
     biases = fit_biases(given, job.shrinks)
     network = PaperNetwork(job.tree, job.embeddings, job.config, biases, user_reviews, item_reviews)

@@ -15,7 +15,7 @@ from torch import Tensor, nn
 from concepts.tree import ConceptTree
 from gnn.propagation import AttentivePropagation
 from model.config import ModelConfig
-from model.topic_inputs import SUMMARY
+from model.topic_inputs import SUMMARY, parents_or_self
 from model.topics import MIXED, PRIOR_LIMIT, STARTS, Gates
 
 OWN_PACE = 0.3  # a concept's own term learns more slowly than the weights that all concepts share
@@ -28,33 +28,41 @@ class TopicBatch(NamedTuple):
     named: Any  # 1 where the review names the concept
 
 
-class ConceptTable(nn.Module):
-    """[concepts, columns] of weights: a function of each concept's vector, plus a small term of its own.
+class Described(NamedTuple):
+    vectors: Tensor  # [concepts, size]
+    lineages: Tensor  # [concepts, depth]: each concept and those above it, padded with the root's number
 
-    So a rare concept gets the weights of those that mean the same, or occur with the same.
+
+class ConceptTable(nn.Module):
+    """[concepts, columns] of weights: a function of each concept's vector, plus a term for each ancestor.
+
+    So a rare concept gets the weights of its family, and of those that mean the same or occur with the same.
     """
 
     start: Tensor
-    described: Tensor
+    vectors: Tensor
+    lineages: Tensor
 
-    def __init__(self, described: Tensor, start: Sequence[float], spread: float = 0.0) -> None:
+    def __init__(self, described: Described, start: Sequence[float], spread: float = 0.0) -> None:
         super().__init__()
-        self.shared = nn.Parameter(spread * torch.randn(described.shape[1], len(start)))
-        self.own = nn.Parameter(torch.zeros(len(described), len(start)))
+        self.shared = nn.Parameter(spread * torch.randn(described.vectors.shape[1], len(start)))
+        self.own = nn.Parameter(torch.zeros(len(described.vectors), len(start)))
         self.common = nn.Parameter(torch.zeros(len(start)))
         self.register_buffer("start", torch.tensor(start))
-        self.register_buffer("described", described)
+        self.register_buffer("vectors", described.vectors)
+        self.register_buffer("lineages", described.lineages)
 
     def forward(self) -> Tensor:
-        return torch.addmm(self.common + self.start, self.described, self.shared).add(
-            self.own, alpha=OWN_PACE
+        inherited = nn.functional.embedding_bag(
+            self.lineages, nn.functional.pad(self.own, (0, 0, 0, 1)), mode="sum"
         )
+        return torch.addmm(self.common + self.start, self.vectors, self.shared).add(inherited, alpha=OWN_PACE)
 
 
 class Half(nn.Module):
-    """How much more than expected a row will name each concept. This is the item's half."""
+    """How much more than expected a row will name each concept."""
 
-    def __init__(self, described: Tensor, config: ModelConfig, start: Gates) -> None:
+    def __init__(self, described: Described, config: ModelConfig, start: Gates) -> None:
         super().__init__()
         self.gates = ConceptTable(described, start)
         self.to_themes = ConceptTable(described, [0.0] * config.themes, THEME_SPREAD)
@@ -76,16 +84,33 @@ class Half(nn.Module):
         return {"gates": self.gates(), "to_themes": self.to_themes(), "from_themes": self.from_themes()}
 
 
+class ItemHalf(Half):
+    """A concept hears how much its parent's whole subtree is named, which is all there is of a rare one."""
+
+    parent: Tensor
+    is_child: Tensor
+
+    def __init__(self, tree: ConceptTree, described: Described, config: ModelConfig) -> None:
+        super().__init__(described, config, STARTS["item"])
+        is_child = (tree.parent[:-1] != tree.root) & config.propagation
+        self.register_buffer("parent", torch.tensor(parents_or_self(tree)))
+        self.register_buffer("is_child", torch.tensor(is_child).float()[:, None])
+
+    def messages(self, counts: Any, embedding: Tensor, gates: Gates) -> Tensor:
+        family = _pooled(counts, gates).index_select(0, self.parent)
+        return super().messages(counts, embedding, gates).addcmul(gates.reach * self.is_child, family)
+
+
 class UserHalf(Half):
-    """It also hears from the tree. On the item's side that took a quarter of the time, and gave nothing."""
+    """Its messages go up and down the whole tree, by attention."""
 
     log_siblings: Tensor
     is_inner: Tensor
 
-    def __init__(self, tree: ConceptTree, described: Tensor, config: ModelConfig) -> None:
+    def __init__(self, tree: ConceptTree, described: Described, config: ModelConfig) -> None:
         super().__init__(described, config, STARTS["user"])
         self.config, parent = config, tree.parent[:-1]
-        self.propagation = AttentivePropagation(tree, described, config.themes + SUMMARY, config)
+        self.propagation = AttentivePropagation(tree, described.vectors, config.themes + SUMMARY, config)
         self.register_buffer(
             "log_siblings", torch.tensor(np.log(np.bincount(parent)[parent])).float()[:, None]
         )
@@ -106,8 +131,7 @@ class UserHalf(Half):
                 - self.log_siblings
             )
         to_self, from_parent = attention = propagation.attention(embedding.T, evidence)
-        pooled = ((counts.pooled + gates.pooled_prior) / (counts.total + gates.pooled_prior)).log()
-        up = propagation(pooled, attention)
+        up = propagation(_pooled(counts, gates), attention)
         spread, reach = gates.spread * propagation.is_child, gates.reach * propagation.is_child
         gate = reach.addcmul(spread, to_self.index_select(0, parent)).addcmul(gates.focus, from_parent)
         down = propagation.downward(gate * up.index_select(0, parent), gates.carried)
@@ -117,13 +141,18 @@ class UserHalf(Half):
         return self.propagation.export() | super().export()
 
 
+def _pooled(counts: Any, gates: Gates) -> Tensor:
+    """The log of each subtree's lift, by its counts alone."""
+    return ((counts.pooled + gates.pooled_prior) / (counts.total + gates.pooled_prior)).log()
+
+
 class Mixer(nn.Module):
     """One small perceptron for all concepts: what the plain product of the share and the two lifts misses.
 
     h = ReLU(W [the item's kind, the item's lift, the user's lift] + the concept's term + V [both summaries])
     """
 
-    def __init__(self, described: Tensor, size: int) -> None:
+    def __init__(self, described: Described, size: int) -> None:
         super().__init__()
         self.from_lifts = nn.Parameter(MIXER_SPREAD * torch.randn(size, MIXED))
         self.from_summaries = nn.Linear(2 * SUMMARY, size, bias=False)
@@ -148,9 +177,11 @@ class Mixer(nn.Module):
 class TopicNetwork(nn.Module):
     log_usual: Tensor
 
-    def __init__(self, tree: ConceptTree, described: Tensor, usual: np.ndarray, config: ModelConfig) -> None:
+    def __init__(self, tree: ConceptTree, vectors: Tensor, usual: np.ndarray, config: ModelConfig) -> None:
         super().__init__()
-        self.user, self.item = UserHalf(tree, described, config), Half(described, config, STARTS["item"])
+        lineages = (tree.lineages[:-1] if config.propagation else tree.lineages[:-1, :1]) % len(tree)
+        described = Described(vectors, torch.tensor(lineages).long())
+        self.user, self.item = UserHalf(tree, described, config), ItemHalf(tree, described, config)
         self.mixer = Mixer(described, config.reason_head_size)
         self.bias = ConceptTable(described, [0.0])
         self.register_buffer("log_usual", torch.tensor(np.log(usual))[:, None])

@@ -25,6 +25,7 @@ from model.subtrees import TOP_RATING
 
 FEWEST_TO_VALIDATE = 200
 MOST_HELD_OUT = 100_000
+SHARED_WITH_TOPICS = {"attention", "propagation", "text_vectors", "themes", "reason_head_size", "epoch_steps"}
 MOST_SAMPLED = 200_000  # reviews that the concepts' rates and embeddings are taken from
 
 
@@ -33,6 +34,7 @@ class Fitted:
     header: dict[str, Any]
     arrays: dict[str, np.ndarray]
     scores: dict[str, Any]
+    held_out: np.ndarray  # a mask over the reviews: those that the scores are of
 
 
 def fit(
@@ -53,22 +55,22 @@ def fit(
     `validation` masks the reviews that only decide when to stop; the model learns nothing else from them.
     Without it a random share is held out for that, and the finished model knows every review.
     `rated` masks the reviews whose ratings are real. Of the others, only the mentions are learned from.
-    `text_vectors` has a row for the name of each concept. `default` also trains without them.
+    `text_vectors` has a row for the name of each concept. It also trains without them.
     """
     chosen = choose_device(device)
     seed %= 2**63
     with process_group(chosen), seeded(seed):
         generator = np.random.default_rng(seed)
         job = prepare_job(corpus, tree, config, validation, generator, chosen, progress, rated)
-        trained = train_on_counts(job, catalogue, text_vectors) if config.reads_counts else train_on_ids(job)
-    return package(job.of_rated(), trained, corpus.scale)
-
-
-def train_on_counts(job: Job, catalogue: Catalogue, text_vectors: np.ndarray | None) -> Trained:
-    content = item_content(catalogue)
-    ratings = train_ratings(job.of_rated(), content)
-    arrays, epochs = train_topics(job, content, text_vectors)
-    return Trained(ratings.arrays | arrays, ratings.predicted, epochs)
+        content = item_content(catalogue)
+        if config.reads_counts:
+            ratings = train_ratings(job.of_rated(), content)
+        else:  # the paper has no way to predict topics, so its variants get `default`'s
+            ratings = train_on_ids(job)
+            job = replace(job, config=ModelConfig(**config.model_dump(include=SHARED_WITH_TOPICS)))
+        topics, epochs = train_topics(job, content, text_vectors)
+    trained = Trained(ratings.arrays | topics, ratings.predicted, ratings.epochs or epochs)
+    return package(replace(job, config=config), trained, corpus.scale)
 
 
 def prepare_job(
@@ -117,6 +119,7 @@ def prepare_job(
 
 
 def package(job: Job, trained: Trained, scale: tuple[float, float]) -> Fitted:
+    held_out, job = job.validation, job.of_rated()
     arrays = trained.arrays | {"praise_rate": job.praise_rate}
     scores: dict[str, Any] = {
         "rmse": None,
@@ -129,4 +132,6 @@ def package(job: Job, trained: Trained, scale: tuple[float, float]) -> Fitted:
         biases = fit_biases(job.corpus.select(~job.validation), job.shrinks).predict(asked.user, asked.item)
         for name, predicted in ("rmse", trained.predicted), ("rmse_biases", biases):
             scores[name] = rmse(from_model_scale(predicted, scale), from_model_scale(asked.rating, scale))
-    return Fitted({"config": job.config.model_dump(), "scale": list(map(float, scale))}, arrays, scores)
+    return Fitted(
+        {"config": job.config.model_dump(), "scale": list(map(float, scale))}, arrays, scores, held_out
+    )

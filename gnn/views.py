@@ -19,12 +19,12 @@ class MultiViewRating(nn.Module):
         attentive = config.attention and config.variant != "uniform-views"
         self.to_score = nn.Parameter(torch.zeros(size), requires_grad=attentive)
 
-    def forward(self, user: Tensor, item: Tensor, offset: Tensor) -> tuple[Tensor, Tensor]:
-        """The rating [pairs] and each view's [pairs, views], from factors [pairs, views, k]."""
+    def forward(self, user: Tensor, item: Tensor, offset: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """The rating [pairs], each view's and its weight [pairs, views], from factors [pairs, views, k]."""
         by_view = (user * item).sum(2) + offset[:, None]
         pair = self.from_user(user.flatten(1)) + self.from_item(item.flatten(1))
         view_weights = ((pair[:, None] + self.from_view).relu() @ self.to_score).softmax(1)
-        return (view_weights * by_view).sum(1), by_view
+        return (view_weights * by_view).sum(1), by_view, view_weights
 
     def loss(self, rating: Tensor, by_view: Tensor, actual: Tensor) -> Tensor:
         """The rating's error, each view's error and the disagreement of adjacent views, summed over pairs."""

@@ -25,8 +25,11 @@ KEYS: dict[LiteralString, LiteralString] = {
     "Feedback": "id",
     "ItemAlias": "id",
     "Deletion": "id",
+    "Explanation": "id",
+    "KeyPoint": "key",
 }
 """The unique property of each label."""
+_SUMMED: tuple[LiteralString, ...] = ("User", "Item")  # in snapshots
 
 
 class Marker(NamedTuple):
@@ -107,5 +110,12 @@ def _create_constraints(database: Database) -> None:
     ]
     statements.append("CREATE INDEX review_id IF NOT EXISTS FOR (review:Review) ON (review.id)")
     statements.append("CREATE INDEX review_corrected IF NOT EXISTS FOR (review:Review) ON (review.corrected)")
+    statements += [
+        f"CREATE INDEX stale_{label} IF NOT EXISTS FOR (it:{label}) ON (it.stale)" for label in _SUMMED
+    ]
+    statements.append(
+        """CREATE VECTOR INDEX concept_vectors IF NOT EXISTS FOR (concept:Concept) ON (concept.vector)
+           OPTIONS {indexConfig: {`vector.dimensions`: 384, `vector.similarity_function`: 'cosine'}}"""
+    )
     database.transaction(lambda transaction: [transaction.run(each).consume() for each in statements])
     database.read("CALL db.awaitIndexes()")

@@ -16,7 +16,7 @@ _PAPER = {
     "batch_size": 2048,
     "learning_rate": 0.005,
     "epochs": 30,
-    "patience": 3,
+    "patience": 2,
 }
 PRESETS: dict[str, dict[str, Any]] = {
     "default": {},
@@ -45,8 +45,8 @@ class ModelConfig(BaseModel):
 
     co_regularisation_weight: float = Field(10.0, ge=0, le=1e6)  # lambda_v
     view_error_weight: float = Field(3.0, ge=0, le=1e6)  # lambda_a
-    interest_weight: float = Field(0.1, ge=0, le=1e6)  # lambda_x
-    quality_weight: float = Field(0.1, ge=0, le=1e6)  # lambda_y
+    interest_weight: float = Field(10.0, ge=0, le=1e6)  # lambda_x
+    quality_weight: float = Field(10.0, ge=0, le=1e6)  # lambda_y
     l2_weight: float = Field(30.0, ge=0, le=1e6)  # lambda_r
 
     learning_rate: float = Field(0.02, gt=0, le=1)

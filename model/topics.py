@@ -45,7 +45,7 @@ class Gates(NamedTuple):
 
 STARTS = {
     "user": Gates(math.log(USER_PRIOR), math.log(USER_PRIOR / 3), power=USER_POWER),
-    "item": Gates(math.log(ITEM_PRIOR), math.log(ITEM_PRIOR / 3)),
+    "item": Gates(math.log(ITEM_PRIOR), math.log(ITEM_PRIOR / 3), reach=0.4),
 }
 
 
@@ -68,7 +68,12 @@ class LiftedUsers(NamedTuple):
 
 
 class Half:
-    def __init__(self, kind: str, arrays: dict[str, np.ndarray]) -> None:
+    def __init__(
+        self, kind: str, tree: ConceptTree, config: ModelConfig, arrays: dict[str, np.ndarray]
+    ) -> None:
+        is_child = (tree.parent[:-1] != tree.root) & config.propagation
+        self.parent = np.where(is_child, tree.parent[:-1], np.arange(tree.root))
+        self.is_child = is_child[:, None]
         prefix = f"topics.{kind}."
         self.weights = {name.removeprefix(prefix): arrays[name] for name in arrays if name.startswith(prefix)}
         gates = self.weights["gates"].T[:, :, None]
@@ -78,7 +83,10 @@ class Half:
         """[themes + SUMMARY, rows]"""
         return np.concatenate([self.weights["to_themes"].T @ counts.surprise, counts.summary])
 
-    def prior(self, embedding: np.ndarray, messages: np.ndarray | float = 0.0) -> np.ndarray:
+    def pooled(self, counts: Counts) -> np.ndarray:
+        return np.log((counts.pooled + self.gates.pooled_prior) / (counts.total + self.gates.pooled_prior))
+
+    def prior(self, embedding: np.ndarray, messages: np.ndarray) -> np.ndarray:
         return (self.weights["from_themes"] @ embedding + messages).clip(-PRIOR_LIMIT, PRIOR_LIMIT)
 
     def log_lift(self, counts: Counts, prior: np.ndarray) -> np.ndarray:
@@ -90,20 +98,17 @@ class Half:
 
 class UserHalf(Half):
     def __init__(self, tree: ConceptTree, config: ModelConfig, arrays: dict[str, np.ndarray]) -> None:
-        super().__init__("user", arrays)
+        super().__init__("user", tree, config, arrays)
         self.config = config
         numbers, parent = np.arange(tree.root), tree.parent[:-1]
-        is_child = (parent != tree.root) & config.propagation
-        self.parent = np.where(is_child, parent, numbers)
-        self.is_child = is_child[:, None]
-        self.inner = np.unique(parent[is_child])
+        self.inner = np.unique(parent[self.is_child[:, 0]])
         self.is_inner = np.isin(numbers, self.inner)[:, None]
         self.log_siblings = np.log(np.bincount(parent)[parent], dtype=np.float32)[:, None]
 
     def __call__(self, counts: Counts) -> LiftedUsers:
         gates, parent, embedding = self.gates, self.parent, self.embedding(counts)
         to_self, from_parent = self._attention(counts, embedding)
-        pooled = np.log((counts.pooled + gates.pooled_prior) / (counts.total + gates.pooled_prior))
+        pooled = self.pooled(counts)
         up = _upward(pooled * to_self, from_parent, parent)
         gate = (gates.spread * to_self[parent] + gates.focus * from_parent + gates.reach) * self.is_child
         down = _downward(gate * up[parent], np.ravel(gates.carried), parent)
@@ -140,7 +145,7 @@ class TopicModel:
             arrays = _untrained(tree, arrays["praise_rate"]) | counted
         self._arrays, self._describe = arrays, Describer(tree)
         self.subtrees, self.background = self._describe.subtrees, Background.from_arrays(arrays)
-        self.user, self.item = UserHalf(tree, config, arrays), Half("item", arrays)
+        self.user, self.item = UserHalf(tree, config, arrays), Half("item", tree, config, arrays)
         usual = self.background.usual[:, None]
         self.stranger = self.user(self._describe(np.zeros_like(usual), usual, np.zeros(1)))
 
@@ -156,7 +161,8 @@ class TopicModel:
         named = _named(records.tallies, rows, background.item_repeats, records.number)
         share = background.of_items(records.number[rows])
         counts, half = self._describe(named, share, records.rating_counts[rows].sum(1)), self.item
-        return Lifted(counts, half.log_lift(counts, half.prior(half.embedding(counts))))
+        family = half.gates.reach * half.is_child * half.pooled(counts)[half.parent]
+        return Lifted(counts, half.log_lift(counts, half.prior(half.embedding(counts), family)))
 
     def shares(self, users: LiftedUsers, items: Lifted, u: np.ndarray, i: np.ndarray) -> np.ndarray:
         """[concepts, pairs]: each one's share of what the review names. `u` and `i` are columns."""

@@ -20,13 +20,19 @@ def count(workspace, label):
     return workspace.graph.read(f"MATCH (node:{label}) RETURN count(node)")[0][0]
 
 
+def lasting(properties):
+    return sorted(
+        (key, value) for key, value in properties.items() if key not in ("revision", "stale", "as_of")
+    )
+
+
 def whole_graph(workspace):
     return sorted(
         repr(
             (
                 labels,
-                sorted((key, value) for key, value in properties.items() if key != "revision"),
-                sorted(repr((*link[:3], sorted(link[3].items()))) for link in links),
+                lasting(properties),
+                sorted(repr((*link[:3], lasting(link[3]))) for link in links),
             )
         )
         for labels, properties, links in read_nodes(workspace.graph)

@@ -30,6 +30,7 @@ TOPICS = [
     "answers.users",
     "workspace.database",
     "workspace.backup",
+    "workspace.assistants",
     "jobs.tree",
     "jobs.corrections",
     "pages.loading",

@@ -93,6 +93,10 @@ def open_workspace() -> "Iterator[Workspace]":
     with closing(Workspace(Settings.from_environment(), _ProgressLog())) as workspace:
         try:
             yield workspace
+            if workspace.has_written:
+                from workflows.jobs.following import follow
+
+                follow(workspace, _ProgressLog())
             if workspace.warnings:
                 workspace.check()  # this command may have finished the load
         finally:

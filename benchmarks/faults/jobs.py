@@ -102,13 +102,14 @@ class Jobs:
             ActiveModel.open(workspace.models_folder, name)
 
     def _graph(self) -> str:
-        """Without the items' revisions, which are random and only tell a cache that it is stale."""
+        """Without the marks and times that only tell what is stale."""
+        passing = dict.fromkeys(("revision", "stale", "as_of"))
         lines = sorted(
             json.dumps(
                 [
                     labels,
-                    properties | {"revision": None},
-                    sorted(json.dumps(link, sort_keys=True) for link in links),
+                    properties | passing,
+                    sorted(json.dumps([*link[:3], link[3] | passing], sort_keys=True) for link in links),
                 ],
                 sort_keys=True,
             )

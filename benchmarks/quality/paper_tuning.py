@@ -2,49 +2,42 @@
 
 python -m benchmarks.quality.paper_tuning [--seed 0]
 
-One option moves at a time, from the preset. `moved` is how far the factors move a rating, in stars: it is
-near 0 where they have collapsed. The test reviews are not read; `whytree evaluate` compares on those.
+λx and λy move together against λr, since only their ratio keeps the factors from collapsing. `same` is the
+share of pairs that get the commonest three reasons. The test reviews are left to `whytree evaluate`.
 """
 
 import argparse
-from typing import Any
+from itertools import product
 
 from basics.progress import silent
 from benchmarks.reporting import report
-from evaluation.trial import Trial
+from evaluation.measures import judge_reasons
+from evaluation.trial import REASONS, Trial
+from explain.scorer import Scorer
 from gnn.training import fit
-from model.config import load_config
+from model.config import ModelConfig, load_config
 from workflows.evaluation.sources import workspace_source
 from workflows.workspace.settings import Settings
 from workflows.workspace.workspace import Workspace
 
-GRID: dict[str, tuple[float, ...]] = {
-    "l2_weight": (10.0, 30.0, 100.0),
-    "interest_weight": (0.1, 1.0, 10.0),
-    "quality_weight": (0.1, 1.0, 10.0),
-    "learning_rate": (0.001, 0.005, 0.02),
-    "factors": (8, 32, 128),
-}
+RECONSTRUCTION_WEIGHTS, L2_WEIGHTS = (0.1, 3.0, 10.0, 30.0), (10.0, 30.0, 100.0)
 
 
-def validation_error(trial: Trial, changes: dict[str, Any]) -> float:
-    corpus, validation = trial.untested
-    config = load_config("paper").model_copy(update=changes)
+def validated(trial: Trial, config: ModelConfig) -> dict[str, object]:
+    (corpus, validation), train = trial.untested, trial.train
     fitted = fit(corpus, trial.tree, trial.data.catalogue, config, seed=trial.seed, validation=validation)
-    asked, arrays = corpus.select(validation), fitted.arrays
-    products = arrays["user.factors"][asked.user] * arrays["item.factors"][asked.item]
-    report(changes=changes, **fitted.scores, moved=float(products.sum(2).mean(1).std()))
-    return fitted.scores["rmse"]
-
-
-def tuned(trial: Trial) -> dict[str, Any]:
-    best: dict[str, Any] = {}
-    least = validation_error(trial, best)
-    for option, values in GRID.items():
-        for value in [each for each in values if each != getattr(load_config("paper"), option)]:
-            if (error := validation_error(trial, best | {option: value})) < least:
-                best, least = best | {option: value}, error
-    return best
+    scorer, asked = Scorer(trial.tree, fitted.header, fitted.arrays), corpus.select(validation)
+    pairs = (
+        scorer.encode_users(train.user_records()),
+        scorer.encode_items(train.item_records()),
+        asked.user,
+        asked.item,
+    )
+    judged = judge_reasons(trial.tree, train, asked, scorer.reasons(*pairs, REASONS)[0])
+    views = scorer.view_weights(*pairs).mean(0).round(2).tolist()
+    return (
+        fitted.scores | {name: judged[name] for name in ("match", "sharp", "same")} | {"view_weights": views}
+    )
 
 
 def main() -> None:
@@ -52,7 +45,10 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     seed = parser.parse_args().seed
     source = workspace_source(Workspace(Settings.from_environment()), "random", silent)
-    report(best=tuned(Trial.of(source, source.parts(seed), seed, silent)))
+    trial = Trial.of(source, source.parts(seed), seed, silent)
+    for weight, l2_weight in product(RECONSTRUCTION_WEIGHTS, L2_WEIGHTS):
+        changes = {"interest_weight": weight, "quality_weight": weight, "l2_weight": l2_weight}
+        report(**changes, **validated(trial, load_config("paper").model_copy(update=changes)))
 
 
 if __name__ == "__main__":

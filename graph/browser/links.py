@@ -9,8 +9,10 @@ REVIEWS_DRAWN = 4  # for each concept
 EVIDENCE = f"""MATCH (item:Item {{id: $item}})
 OPTIONAL MATCH (user:User {{id: $user}})
 OPTIONAL MATCH (concept:Concept) WHERE concept.id IN $concepts
-OPTIONAL MATCH interest = (user)-[:CARES_ABOUT]->(concept)
-RETURN user, item, interest, [place = (concept)-[:IS_A*]->() | place] AS places, COLLECT {{
+RETURN user, item, [place = (concept)-[:IS_A*]->() | place] AS places, COLLECT {{
+  MATCH (concept)-[:IS_A*0..1]->(parent) WHERE (parent)-[:IS_A]->()
+  MATCH attention = (user)-[:CARES_ABOUT]->()-[:IS_A*0..1]->(parent) RETURN attention
+}} AS attention, COLLECT {{
   MATCH said = (item)<-[:ABOUT]-()-[mention:MENTIONS]->()-[:NAMES]->()-[:IS_A*0..]->(concept)
   WHERE mention.polarity = CASE WHEN concept.id IN $caveats THEN -1 ELSE 1 END
   RETURN said ORDER BY coalesce(mention.strength, 0) DESC LIMIT {REVIEWS_DRAWN}
@@ -24,7 +26,7 @@ _ESCAPES = {'"': '\\"', "\\": "\\\\", "\\u": '\\\\" + "u'}
 
 
 def evidence_link(browser: str, user: str, item: str, reasons: Sequence[str], caveats: Sequence[str]) -> str:
-    """Draws the user, the item, the concepts, their places in the tree, and reviews that speak of them."""
+    """Draws the concepts in the tree, the user's attention to their kin, and the item's reviews of them."""
     values = {
         "item": _encoded(item),
         "user": _encoded(user),

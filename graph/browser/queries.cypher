@@ -30,15 +30,74 @@ RETURN concept.name AS concept, count(CASE WHEN side > 0 THEN 1 END) AS praised,
 ORDER BY praised DESC LIMIT 50;
 
 // A user's interests
-// As of the last training. To choose the user, start with MATCH (user:User {id: 'diner-001'}).
+// To choose the user, start with MATCH (user:User {id: 'diner-001'}).
 MATCH (user:User)
 WITH user ORDER BY COUNT { (user)-[:WROTE]->() } DESC, user.id LIMIT 1
 MATCH (user)-[cares:CARES_ABOUT]->(concept:Concept)
-RETURN user.id AS user, concept.name AS concept, cares.interest AS interest, cares.mentions AS mentions
+RETURN user.id AS user, concept.name AS concept, cares.interest AS interest, cares.mentions AS mentions,
+       cares.attention AS attention, datetime({epochSeconds: cares.as_of}) AS asOf
 ORDER BY mentions DESC LIMIT 25;
 
+// A parent, or one child?
+// The users with a taste for all of a concept. For those who want one thing beneath it, change 'broad' to 'narrow'. To choose it, start with MATCH (parent:Concept {id: 'seafood'}).
+MATCH (parent:Concept) WHERE parent.level > 1
+WITH parent ORDER BY COUNT { (parent)<-[:CARES_ABOUT {taste: 'broad'}]-() } DESC, parent.id LIMIT 1
+MATCH (user:User)-[cares:CARES_ABOUT {taste: 'broad'}]->(parent)
+RETURN parent.name AS concept, user.id AS user, cares.own_attention AS kept, COLLECT {
+  MATCH (user)-[part:CARES_ABOUT]->(child)-[:IS_A]->(parent)
+  RETURN child.name + ' ' + part.attention ORDER BY part.attention DESC
+} AS children
+ORDER BY kept DESC, user LIMIT 100;
+
+// Why this reason?
+// The latest answer that `whytree explain --save` wrote: what the item's reviews, the user's attention and their other concepts gave each reason.
+MATCH (user:User)-[:WAS_GIVEN]->(given:Explanation)-[:OF]->(item:Item) WHERE (given)-[:REASON]->()
+WITH user, given, item ORDER BY given.time DESC, user.id, item.id LIMIT 1
+MATCH (given)-[reason:REASON]->(concept:Concept)
+OPTIONAL MATCH (user)-[cares:CARES_ABOUT]->(concept)
+RETURN user.id AS user, item.name AS item, concept.name AS reason, reason.score AS score, reason.praised AS praised,
+       reason.criticised AS criticised, cares.interest AS interest, cares.own_attention AS kept,
+       [(given)-[because:BECAUSE {reason: concept.id}]->(source) | source.name] AS because
+ORDER BY reason.rank;
+
+// Which explanations quoted this review?
+// Of those that were saved. To choose it, start with MATCH (review:Review {id: 'ID'}).
+MATCH (:Explanation)-[:QUOTES]->(review:Review)
+WITH review, count(*) AS times ORDER BY times DESC, review.key LIMIT 1
+MATCH (user:User)-[:WAS_GIVEN]->(given)-[quote:QUOTES]->(review)
+RETURN review.id AS review, user.id AS user, given.sentence AS sentence,
+       substring(review.text, quote.start, quote.end - quote.start) AS quote
+ORDER BY given.time DESC LIMIT 25;
+
+// Concepts that are alike
+// By meaning, wherever they hang in the tree. To choose one, start with MATCH (concept:Concept {id: 'shrimp'}).
+MATCH (concept:Concept {level: 1}) WHERE concept.vector IS NOT NULL
+WITH concept ORDER BY COUNT { (concept)<-[:CARES_ABOUT]-() } DESC, concept.id LIMIT 1
+CALL db.index.vector.queryNodes('concept_vectors', 11, concept.vector) YIELD node, score WHERE node <> concept
+RETURN concept.name AS concept, node.name AS alike, round(score, 3) AS score,
+       head([(node)-[:IS_A]->(parent) | parent.name]) AS under;
+
+// Communities of taste
+// Each user goes with the taste that they raise most. The docs show how to find communities with graph algorithms.
+MATCH (user:User)-[cares:CARES_ABOUT]->(concept:Concept) WHERE cares.taste IS NOT NULL AND cares.mentions > 2
+WITH user, concept ORDER BY cares.mentions DESC, concept.id
+WITH user, collect(concept.name) AS tastes
+WITH tastes[0] AS community, count(*) AS users, collect(tastes[1]) AS seconds
+RETURN community, users, COLLECT {
+  UNWIND seconds AS second WITH second, count(*) AS times RETURN second ORDER BY times DESC, second LIMIT 3
+} AS alsoCareAbout
+ORDER BY users DESC, community LIMIT 25;
+
+// An item's key points
+// What its reviews say, with the number that say it. To choose the item, start with MATCH (item:Item {id: 'imaginary-harbour'}).
+MATCH (item:Item)
+WITH item ORDER BY COUNT { (item)-[:HAS_POINT]->() } DESC, item.id LIMIT 1
+MATCH (item)-[:HAS_POINT]->(point:KeyPoint)-[:ON]->(concept:Concept)
+RETURN item.name AS item, concept.name AS concept, point.text AS point, point.polarity AS side, point.reviews AS reviews
+ORDER BY reviews DESC, point LIMIT 25;
+
 // What an item is known for
-// As of the last training. To choose the item, start with MATCH (item:Item {id: 'imaginary-harbour'}).
+// To choose the item, start with MATCH (item:Item {id: 'imaginary-harbour'}).
 MATCH (item:Item)
 WITH item ORDER BY COUNT { (item)<-[:ABOUT]-() } DESC, item.id LIMIT 1
 MATCH (item)-[performs:PERFORMS_ON]->(concept:Concept)
@@ -118,7 +177,7 @@ RETURN item.name AS item, concept.name AS concept, count(*) AS criticised,
 ORDER BY starsLost DESC LIMIT 10;
 
 // Rivals
-// The items that share most reviewers with one, and where each has more net praise, as of the last training.
+// The items that share most reviewers with one, and where each has more net praise.
 MATCH (item:Item)
 WITH item ORDER BY COUNT { (item)<-[:ABOUT]-() } DESC, item.id LIMIT 1
 MATCH (item)<-[:ABOUT]-()<-[:WROTE]-(user)-[:WROTE]->()-[:ABOUT]->(rival:Item) WHERE rival <> item
@@ -130,7 +189,7 @@ RETURN item.name AS item, rival.name AS rival, shared, COLLECT {
 } AS aheadOn;
 
 // Good at two things
-// As of the last training. To choose them, start with MATCH (wish:Concept) WHERE wish.id IN ['oysters', 'wine'].
+// To choose them, start with MATCH (wish:Concept) WHERE wish.id IN ['oysters', 'wine'].
 MATCH (wish:Concept {level: 1})
 WITH wish ORDER BY COUNT { (wish)<-[:PERFORMS_ON]-() } DESC, wish.id LIMIT 2
 MATCH (item:Item)-[performs:PERFORMS_ON]->(wish) WHERE performs.praised > 2 * performs.criticised
@@ -172,9 +231,8 @@ ORDER BY rank, user LIMIT 25;
 
 // The reasons that we give most
 // It reads what `whytree explain --save` wrote.
-MATCH (:User)-[answer:EXPLAINED]->(:Item)
-UNWIND answer.reasons AS reason
-RETURN reason, count(*) AS answers ORDER BY answers DESC, reason LIMIT 25;
+MATCH (:Explanation)-[:REASON]->(concept:Concept)
+RETURN concept.id AS reason, count(*) AS answers ORDER BY answers DESC, reason LIMIT 25;
 
 // What users turn down
 // Items and pages with a thumbs down.

@@ -47,7 +47,10 @@ def unwritten(database: Database, words: Iterable[str]) -> set[str]:
 
 def drop_answers_naming(database: Database, concepts: Iterable[str]) -> None:
     database.write(
-        """MATCH ()-[saved:EXPLAINED|RECOMMENDED]->()
+        """CALL () {
+             MATCH (concept:Concept WHERE concept.id IN $ids)<-[:REASON|CAVEAT|BECAUSE|ON]-(naming)
+             DETACH DELETE naming }
+           MATCH ()-[saved:EXPLAINED|RECOMMENDED]->()
            WHERE any(id IN coalesce(saved.reasons, []) + coalesce(saved.caveats, []) WHERE id IN $ids)
            DELETE saved""",
         ids=list(concepts),

@@ -72,7 +72,8 @@ def delete_user(database: Database, id: str) -> list[Version] | None:
             _remove(transaction, reviews)
             transaction.run(
                 """MATCH (user:User {id: $id})
-                   CALL (user) { MATCH (user)-[:GAVE]->(own) DETACH DELETE own } DETACH DELETE user""",
+                   CALL (user) { MATCH (user)-[:GAVE|WAS_GIVEN]->(own) DETACH DELETE own }
+                   DETACH DELETE user""",
                 id=id,
             )
             deleted = reviews
@@ -104,7 +105,7 @@ def delete_item(database: Database, id: str) -> int:
                 return True
             transaction.run(
                 """MATCH (item:Item {id: $id})
-                   CALL (item) { MATCH (item)<-[:ALIAS_OF|JUDGES]-(own) DETACH DELETE own }
+                   CALL (item) { MATCH (item)-[:ALIAS_OF|JUDGES|OF|HAS_POINT]-(own) DETACH DELETE own }
                    DETACH DELETE item""",
                 id=id,
             )
@@ -125,13 +126,21 @@ def _traces(reviews: Sequence[Version], staying: set[tuple[str, str]]) -> list[S
 
 
 def _remove(transaction: Transaction, reviews: Sequence[Version]) -> None:
-    """Saved answers and the authors' snapshots may repeat what the reviews said, so they go too."""
+    """Saved answers, key points and the authors' snapshots may repeat the reviews, so they go too."""
     users = sorted({each.user for each in reviews})
     transaction.run(
-        """CALL () { UNWIND $keys AS key MATCH (review:Review {key: key}) DETACH DELETE review }
-           UNWIND $users AS id MATCH (:User {id: id})-[derived:CARES_ABOUT|EXPLAINED|RECOMMENDED]->()
-           DELETE derived""",
+        """CALL () {
+             UNWIND $keys AS key MATCH (review:Review {key: key})
+             CALL (review) {
+               MATCH (review)<-[:QUOTES]-(given)<-[:WAS_GIVEN]-(reader), (given)-[:OF]->(item)
+               OPTIONAL MATCH (reader)-[short:EXPLAINED]->(item) DELETE short DETACH DELETE given }
+             DETACH DELETE review }
+           CALL () { UNWIND $items AS id MATCH (:Item {id: id})-[:HAS_POINT]->(point) DETACH DELETE point }
+           UNWIND $users AS id MATCH (user:User {id: id}) SET user.stale = rand()
+           WITH user CALL (user) { MATCH (user)-[:WAS_GIVEN]->(given) DETACH DELETE given }
+           MATCH (user)-[derived:CARES_ABOUT|EXPLAINED|RECOMMENDED]->() DELETE derived""",
         keys=[each.key for each in reviews],
+        items=sorted({each.item for each in reviews}),
         users=users,
     )
     drop_idle_users(transaction, [id for id in users if id.startswith(GUEST_PREFIX)])

@@ -19,7 +19,8 @@ CHANGES_KEPT, KEYS_IN_A_CHANGE = 32, 20
 MARKING: LiteralString = """CALL () {
     UNWIND $ids AS id MATCH (item:Item {id: id})
     WITH item, coalesce(item.changes, []) + [coalesce(item.revision, '') + ' ' + $keys] AS changes
-    SET item.revision = randomUUID(), item.changes = CASE WHEN $keys <> '' THEN changes[-$kept..] END }"""
+    SET item.revision = randomUUID(), item.changes = CASE WHEN $keys <> '' THEN changes[-$kept..] END,
+      item.stale = rand(), item.pointed = null }"""
 
 _TERMS: LiteralString = """
     CALL () {
@@ -96,7 +97,7 @@ def _write(transaction: Transaction, written: list[tuple[ReviewRow, Version | No
     if doomed := [row.key for row, old in written if old]:
         transaction.run("UNWIND $keys AS key MATCH (old:Review {key: key}) DETACH DELETE old", keys=doomed)
     transaction.run(
-        f"""CALL () {{ UNWIND $users AS id MERGE (:User {{id: id}}) }}
+        f"""CALL () {{ UNWIND $users AS id MERGE (user:User {{id: id}}) SET user.stale = rand() }}
             CALL () {{ UNWIND $ids AS id MERGE (item:Item {{id: id}}) ON CREATE SET item.name = id }}
             {MARKING} {_TERMS}
             UNWIND $rows AS row
@@ -113,10 +114,11 @@ def _write(transaction: Transaction, written: list[tuple[ReviewRow, Version | No
 
 
 def drop_idle_users(transaction: Transaction, ids: Sequence[str]) -> None:
-    """Those of whom nothing is stored any more."""
+    """Those of whom nothing is stored any more. The others have lost a review, and are stale."""
     transaction.run(
-        """UNWIND $ids AS id MATCH (user:User {id: id})
-           WHERE NOT (user)-[:WROTE|BOUGHT|GAVE]->() AND keys(user) = ['id'] DETACH DELETE user""",
+        """UNWIND $ids AS id MATCH (user:User {id: id}) SET user.stale = rand()
+           WITH user WHERE NOT (user)-[:WROTE|BOUGHT|GAVE]->() AND size(keys(user)) = 2
+           CALL (user) { MATCH (user)-[:WAS_GIVEN]->(given) DETACH DELETE given } DETACH DELETE user""",
         ids=sorted(set(ids)),
     )
 
@@ -140,7 +142,8 @@ def rewrite_mentions(transaction: Transaction, rows: Sequence[ReviewRow], marks:
     terms, mentions = _by_term(rows, marks)
     transaction.run(
         f"""{MARKING} {_TERMS}
-            UNWIND $rows AS row MATCH (review:Review {{key: row[1]}}) SET review += row[2]
+            UNWIND $rows AS row MATCH (review:Review {{key: row[1]}})<-[:WROTE]-(user)
+            SET review += row[2], user.stale = rand()
             WITH review, row, terms CALL (review) {{ MATCH (review)-[old:MENTIONS]->() DELETE old }}
             {_MENTIONS}""",
         terms=terms,

@@ -1,7 +1,8 @@
 """Fitting the product ranking: the index, and weights learned from the shop's own held-out rows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,7 @@ from ranking.products.shortlist import SHORTLIST, shortlists
 HELD_OUT = 0.15
 TRAINING_USERS = 2500  # the most whose held-out items one set of weights is learned from
 MOST_FOLDS = 3
-LATEST_SHARE = 0.2  # of what `default` learns from; the rest is held out at random
+DATED_SHARE = 0.5  # from which rows are held out by time. At random, a metric could see the future
 ANCHOR = 30.0  # the pull of the usual weights, in held-out items' worth of evidence
 LEAST_WEIGHTS = {"interest_match": 0.03, "predicted_rating": 0.03}
 """Held-out rows show what people chose, and little of whether they were pleased: these always count."""
@@ -58,29 +59,20 @@ def fit_ranking(
     random = np.random.default_rng(seed)
     progress(stage, 1, 3)
 
-    def examples(held_out: np.ndarray, most: int) -> tuple[list[Example], int]:
-        users = random.permutation(_training_users(activity, held_out))[:most]
-        if len(users) == 0:
-            return [], 0
-        kept = activity.select(~held_out)
-        known = build_index(kept, indexed, seed)
-        return _examples(
-            known, metrics, _reviews(scorer, corpus, kept), kept, activity.select(held_out), users
-        ), len(users)
-
-    fold = random.random(len(activity.user)) // HELD_OUT
-    anytime: list[Example] = []
-    asked = 0
-    for number in range(MOST_FOLDS):
-        if asked < TRAINING_USERS:
-            found, users = examples(fold == number, TRAINING_USERS - asked)
-            anytime, asked = anytime + found, asked + users
+    folds: list[list[Example]] = []
+    asked, is_dated = 0, np.mean(activity.time != 0) >= DATED_SHARE and np.ptp(activity.time) > 0
+    for known, held_out in _by_time(activity.time) if is_dated else _at_random(len(activity.time), random):
+        users = random.permutation(_training_users(activity, known, held_out))[: TRAINING_USERS - asked]
+        if len(users):
+            kept = activity.select(known)
+            then, reviews = build_index(kept, indexed, seed), _reviews(scorer, corpus, kept)
+            folds.append(_examples(then, metrics, reviews, kept, activity.select(held_out), users))
+            asked += len(users)
     progress(stage, 2, 3)
-    latest, _ = examples(_latest(activity.time), TRAINING_USERS)
 
     usual = np.array([USUAL_WEIGHTS.get(name, 0.0) for name in metrics])
-    default = _learned(metrics, anytime + latest[: int(LATEST_SHARE * len(anytime))], usual)
-    weights = {"default": default, "next": _learned(metrics, latest, default)}
+    default = _learned(metrics, [example for fold in folds for example in fold], usual)
+    weights = {"default": default, "next": _learned(metrics, folds[0] if folds and is_dated else [], default)}
     progress(stage, 3, 3)
     header = {
         "metrics": metrics,
@@ -108,14 +100,21 @@ def _metrics_with_data(index: ProductIndex, rated: bool) -> list[str]:
     return [name for name in METRICS if has_data.get(name, True)]
 
 
-def _latest(time: np.ndarray) -> np.ndarray:
-    dated = time[time != 0]
-    return (time != 0) & (time > np.quantile(dated, 1 - HELD_OUT)) if len(dated) else time != 0
+def _by_time(time: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Masks of what was known at some moment, or is undated, and of what came next. The latest first."""
+    cuts = np.quantile(time[time != 0], 1 - HELD_OUT * np.arange(MOST_FOLDS + 1))
+    for end, start in pairwise(cuts):
+        yield time <= start, (time > start) & (time <= end)
 
 
-def _training_users(activity: Activity, held_out: np.ndarray) -> np.ndarray:
+def _at_random(rows: int, random: np.random.Generator) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    fold = random.random(rows) // HELD_OUT
+    return ((fold != number, fold == number) for number in range(MOST_FOLDS))
+
+
+def _training_users(activity: Activity, known: np.ndarray, held_out: np.ndarray) -> np.ndarray:
     """The users with both a history and a held-out item that they liked."""
-    return np.intersect1d(activity.user[held_out & (activity.liking >= LIKED)], activity.user[~held_out])
+    return np.intersect1d(activity.user[held_out & (activity.liking >= LIKED)], activity.user[known])
 
 
 def _reviews(scorer: Scorer, corpus: Corpus, kept: Activity) -> Reviews:

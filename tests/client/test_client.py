@@ -182,6 +182,8 @@ def test_the_notebook_runs(workspace, api_url):
         assert loaded["new"] == 240 and all(each["personal"] for each in explained)
         assert set(reasons["item"]) == set(items[best]) and len(best) == 3
         assert trend["criticised"].tolist() == [0, 0, 0, len(complaints)] and len(complaints) > 5
+        named = [name for each in communities for name in each["cares about"].split(", ")]
+        assert len(communities) > 2 and len(named) == len(set(named)) and {"tea", "soup"} <= set(named)
     """
     notebook.cells.append(nbformat.v4.new_code_cell(inspect.cleandoc(checks)))
     settings = {"WHYTREE_URL": api_url, "PYTHONPATH": str(CLIENT / "src"), "NO_PROXY": "127.0.0.1"}

@@ -65,6 +65,8 @@ def test_the_guide_and_the_manual_answer_what_they_ask(busy_demo, cli):
         asked = {"concept": rows[0]["concept"], "polarity": polarity, "item": ids.get(rows[0].get("item"))}
         return list_reviews(busy_demo, ReviewRequest(**asked)).total == total > 0
 
+    answer = cli("explain", "--user", "diner-001", "--item", HARBOUR, "--json").object
+    quoted = [quote["text"] for each in answer["features"] + answer["caveats"] for quote in each["quotes"]]
     ids = dict(map(tuple, busy_demo.graph.read("MATCH (item:Item) RETURN item.name, item.id")))
     checks = {
         "The reviews behind a count": lambda rows: is_counted(rows, -1, len(rows)),
@@ -83,6 +85,16 @@ def test_the_guide_and_the_manual_answer_what_they_ask(busy_demo, cli):
         "A user's interests": lambda rows: (
             rows[0]["user"] == "diner-001" and descends(rows, lambda row: row["mentions"])
         ),
+        "A parent, or one child?": lambda rows: (
+            all(row["kept"] > 0.5 and len(row["children"]) > 1 for row in rows) and rows
+        ),
+        "Why this reason?": lambda rows: any(
+            row["reason"] == "seafood" and "crab" in row["because"] for row in rows
+        ),
+        "Which explanations quoted this review?": lambda rows: rows[0]["quote"] in quoted,
+        "Concepts that are alike": lambda rows: len(rows) == 10 and descends(rows, lambda row: row["score"]),
+        "Communities of taste": lambda rows: descends(rows, lambda row: row["users"]),
+        "An item's key points": lambda rows: descends(rows, lambda row: row["reviews"]),
         "What an item is known for": lambda rows: descends(rows, net),
         "The evidence for a reason": lambda rows: (
             all(row["quote"] for row in rows) and any(row["term"] in row["quote"] for row in rows)

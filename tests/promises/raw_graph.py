@@ -15,6 +15,8 @@ BOOKKEEPING = {
     "migrations",
     "revision",
     "changes",
+    "stale",
+    "pointed",
 }
 DEFINITIONS = (
     "SHOW CONSTRAINTS YIELD name, createStatement RETURN 'CONSTRAINT', name, createStatement",

@@ -85,3 +85,11 @@ def test_a_device_that_is_not_there(cafe, cli):
 def test_help_imports_nothing_heavy():
     code = "import sys, whytree.main; print({'numpy', 'neo4j', 'torch', 'fastapi'} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_a_clearly_worse_model_does_not_take_over(own_demo, cli, write):
+    before = cli("models", "--json").object["name"]
+    worse = cli("train", "--config", write("propagation = false\nthemes = 1\nlearning_rate = 1.0", "a.toml"))
+    assert "clearly worse" in worse.stdout and "whytree models use" in worse.stdout
+    assert [each["name"] for each in cli("models", "--json").objects if each["active"]] == [before]
+    assert cli("train", "--seed", 1, "--json").object["active"]

@@ -1,5 +1,6 @@
 """Why an item suits a user: the active model, applied to the graph as it stands."""
 
+import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from basics import limits
@@ -9,9 +10,10 @@ from explain.comparison import Comparison, comparison_of
 from explain.explainer import Explainer, ExplainOptions
 from explain.highlights import POINTS, Highlights, highlights_of
 from explain.pairs import Pair
+from explain.saving import as_saved
 from explain.shapes import Explanation
 from graph.connection import batches
-from graph.queries.snapshots import save_explanations
+from graph.queries.saved_answers import save_explanations
 from workflows.answers.records import PAIRS_AT_ONCE, read_pairs
 from workflows.workspace.database import browser_url
 from workflows.workspace.workspace import Workspace
@@ -61,18 +63,9 @@ def explainer_of(workspace: Workspace, asked: Sequence[Pair], options: ExplainOp
 
 
 def _saved(workspace: Workspace, explainer: Explainer) -> list[Explanation]:
-    answers = list(explainer.answers())
-    rows = [
-        {
-            "user": explainer.users.ids[user],
-            "item": answer.item,
-            "properties": {
-                "reasons": [feature.id for feature in answer.features],
-                "caveats": [caveat.id for caveat in answer.caveats],
-                **answer.model_dump(include={"rating", "sentence", "model"}),
-            },
-        }
-        for user, answer in zip(explainer.pairs.u, answers, strict=True)
-    ]
-    save_explanations(workspace.writable_graph(), rows)
+    answers, now = list(explainer.answers()), int(time.time())
+    users = (explainer.users.ids[user] for user in explainer.pairs.u)
+    save_explanations(
+        workspace.writable_graph(), [as_saved(*each, now) for each in zip(users, answers, strict=True)]
+    )
     return answers

@@ -3,10 +3,10 @@
 import json
 from collections.abc import Mapping
 
-import numpy as np
 from pydantic import BaseModel, Field
 
 from basics.errors import NotFoundError
+from explain.attention import attended
 from explain.interests import checked_interests, heir_of, inherited
 from graph.queries.users import change_interests, known_users
 from workflows.answers.records import checked_ids, read_users
@@ -19,7 +19,11 @@ class Interest(BaseModel):
     name: str
     parent: str | None
     level: int
-    interest: float = Field(description="Propagated over the tree: from 1 to the top of the scale, or 0.")
+    interest: float = Field(
+        description="How likely they are to raise it: from 1 to the top of the scale, or 0."
+    )
+    attention: float = Field(description="The share that its parent gives it. 0 directly under the root.")
+    own_attention: float = Field(description="The share that it keeps from its children.")
     mentions: int = Field(description="Of this concept and all beneath it.")
     raised: int = Field(description="The number of the user's reviews that hold those mentions.")
     emphasis: float = Field(description="The user's own setting: 0 is off, 1 is as learned.")
@@ -44,9 +48,10 @@ class StoredInterests(BaseModel):
 def profile(workspace: Workspace, user: str | None) -> Profile:
     model = workspace.model()
     tree, users = model.tree, read_users(workspace, model, [user or ""])
-    reviews, settings, tallies = users.stored[0].reviews, users.interests[0], users.records.tallies
-    interest = model.scorer.interest(model.scorer.encode_users(users.records), np.array([0]))[0].tolist()
-    mentions = tree.roll_up(np.bincount(tallies.concept, tallies.mentions, len(tree))).astype(int).tolist()
+    reviews, settings = users.stored[0].reviews, users.interests[0]
+    mentions, interest, attention, own_attention, _ = (
+        x[0].tolist() for x in attended(model.scorer, users.records)
+    )
     raised = users.raising(0, tree)
     shown = {
         *raised,
@@ -66,6 +71,8 @@ def profile(workspace: Workspace, user: str | None) -> Profile:
                 level=int(tree.level[number]),
                 interest=interest[number],
                 mentions=mentions[number],
+                attention=attention[number],
+                own_attention=own_attention[number],
                 raised=raised[number],
                 emphasis=1 if users.emphasis is None else float(users.emphasis[0, number]),
             )

@@ -69,6 +69,7 @@ def contestants(options: EvaluateOptions) -> dict[str, Contestant]:
         "flat-tree": partial(flat_tree_answers, config=default, device=options.device),
         "no-attention": partial(own, config=default.model_copy(update={"attention": False})),
         "no-text": partial(own, config=default.model_copy(update={"text_vectors": False})),
+        "ease": baselines.ease,
         **BASELINES,
         **(PEERS if peers.are_installed() else {}),
     }

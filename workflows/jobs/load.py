@@ -21,6 +21,7 @@ from loaders.shops.reviews import ReviewFile, reviews_from_records
 from loaders.tables.options import ReviewOptions
 from loaders.user_ids import stored_id
 from workflows.jobs.erasure import finish_erasing
+from workflows.jobs.following import follow
 from workflows.jobs.review_loading import ReviewLoader
 from workflows.jobs.tree import rebuild_tree, taxonomy_terms
 from workflows.workspace import conventions
@@ -57,6 +58,7 @@ def load(workspace: Workspace, request: LoadRequest, progress: Progress = silent
         drop_unused_terms(database)
         tree = rebuild_tree(workspace, inputs.taxonomy, progress, request.remine)
     finish_erasing(workspace)
+    follow(workspace, progress)
 
     written = {"removed": len(removed), "mentions": loader.mentions, "remined": loader.remined}
     report = load_report(inputs, loader.outcomes, **written, concepts=tree.concepts)

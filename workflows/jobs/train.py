@@ -1,7 +1,7 @@
 """`train`: fit a model on the graph as it stands, check it, and make it the active one."""
 
 import os
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from importlib.util import find_spec
@@ -12,6 +12,7 @@ import numpy as np
 from basics.errors import NotReadyError
 from basics.progress import Progress, silent
 from concepts.tree import ConceptTree
+from evaluation.succession import clearly_worse
 from explain.active_model import ActiveModel, pack_model
 from explain.rivalry import Rivalry
 from explain.scorer import Scorer
@@ -21,10 +22,10 @@ from model.config import ModelConfig, load_config
 from model.model_folder import ModelFile, save_model
 from ranking.products.fitting import fit_ranking
 from workflows.jobs.erasure import finish_erasing
-from workflows.jobs.snapshots import write_snapshots
+from workflows.jobs.following import follow
 from workflows.jobs.tree import current_tree, rebuild_tree
 from workflows.workspace.conventions import FIVE_STARS, stored_scale
-from workflows.workspace.models import ModelSummary, activate
+from workflows.workspace.models import ModelSummary, activate, summary_of
 from workflows.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -80,10 +81,24 @@ def train(workspace: Workspace, options: TrainOptions, progress: Progress = sile
             workspace.models_folder, _packed(tree, data, fitted, config, options.seed, progress)
         )
         model = ActiveModel.open(workspace.models_folder, name)
-        write_snapshots(workspace, model, data.corpus, progress)
-        summary = activate(workspace, model)
+        if worse := _worse_than_active(workspace, model, data, fitted.held_out):
+            summary = summary_of(name, False, model.header).model_copy(update={"worse": worse})
+        else:
+            summary = activate(workspace, model)
     finish_erasing(workspace)  # of users who were deleted meanwhile
+    follow(workspace, progress)
     return summary
+
+
+def _worse_than_active(
+    workspace: Workspace, model: ActiveModel, data: TrainingData, held_out: np.ndarray
+) -> str:
+    """Another variant is the user's choice, and one that cannot be opened is no rival."""
+    with suppress(NotReadyError):
+        active = workspace.model()
+        if all(active.header[fact] == model.header[fact] for fact in ("variant", "scale", "rated")):
+            return clearly_worse(model, active.on(model.tree), data, held_out)
+    return ""
 
 
 def _read(
@@ -96,7 +111,7 @@ def _read(
     rebuild_tree(workspace, None, progress)  # posted reviews may have brought new terms
     tree = current_tree(workspace)
     data = TrainingData.of(dataset, tree, stored_scale(workspace.graph) or FIVE_STARS)
-    return tree, data, concept_vectors(tree) if config.reads_counts and config.text_vectors else None
+    return tree, data, concept_vectors(tree) if config.text_vectors else None
 
 
 def _packed(

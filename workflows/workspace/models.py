@@ -23,6 +23,7 @@ class ModelSummary(BaseModel):
     rmse_biases: float | None = Field(None, description="Of plain user and item biases, on the same ratings.")
     epochs: int | None = None
     device: str | None = None
+    worse: str | None = Field(None, description="Why the training that made it left another model active.")
     problem: str | None = Field(None, description="Why the file cannot be used.")
 
 
@@ -31,7 +32,7 @@ def list_models(workspace: Workspace) -> list[ModelSummary]:
     for name in model_names(workspace.models_folder):
         try:
             summaries.append(
-                _summary(name, name == active, read_header(model_path(workspace.models_folder, name)))
+                summary_of(name, name == active, read_header(model_path(workspace.models_folder, name)))
             )
         except NotReadyError as error:
             summaries.append(ModelSummary(name=name, active=name == active, problem=str(error)))
@@ -48,8 +49,8 @@ def use_model(workspace: Workspace, name: str) -> ModelSummary:
 
 def activate(workspace: Workspace, model: ActiveModel) -> ModelSummary:
     state.activate_model(workspace.writable_graph(), model.name)
-    return _summary(model.name, True, model.header)
+    return summary_of(model.name, True, model.header)
 
 
-def _summary(name: str, active: bool, header: dict[str, Any]) -> ModelSummary:
+def summary_of(name: str, active: bool, header: dict[str, Any]) -> ModelSummary:
     return ModelSummary.model_validate(header | header["scores"] | {"name": name, "active": active})

@@ -46,6 +46,7 @@ class Workspace:
         self._checked_until = 0.0
         self.warnings: list[str] = []
         """One for each load that was cut short, as of the last `check`."""
+        self.has_written = False
         self._trained: ActiveModel | None = None
         self._answering: tuple[str, ActiveModel] | None = None
         self._opening = threading.RLock()
@@ -77,6 +78,7 @@ class Workspace:
         """Marks an empty database as whytree's, and refuses someone else's."""
         if self.check() is None:
             schema.mark(self.connection)
+        self.has_written = True
         return self.connection
 
     def marker(self) -> schema.Marker | None:
@@ -101,7 +103,7 @@ class Workspace:
         self.warnings = [
             f"A load did not finish, so only a part of it is stored. Run `whytree {command}` again, with the "
             "same options. `whytree db keep-partial` keeps that part as it is instead."
-            for command in (marker.loads if marker and marker.loads and self._is_free() else ())
+            for command in (marker.loads if marker and marker.loads and self.is_free() else ())
         ]
         self._checked_until = time.monotonic() + CHECK_SECONDS if self._serving else math.inf
         return marker
@@ -123,7 +125,7 @@ class Workspace:
         yield
         state.drop_state(self.graph, key)
 
-    def _is_free(self) -> bool:
+    def is_free(self) -> bool:
         """Whether no other process or thread has a job running."""
         self.folder.mkdir(parents=True, exist_ok=True)
         with suppress(Timeout), self._job.acquire(blocking=False):

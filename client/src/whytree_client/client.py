@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from whytree_client import answers
 from whytree_client.changes import BATCH, Changes
+from whytree_client.graphs import Graph
 from whytree_client.options import ExplainOptions, FindOptions, ListOptions, ReviewFilters
 from whytree_client.tables import Rows, records, text_of
 
@@ -145,3 +146,7 @@ class Client(Changes):
 def _listed(ids: Sequence[str]) -> list[str]:
     """A lone id is a sequence too, of its letters."""
     return [ids] if isinstance(ids, str) else list(ids)
+
+    def graph(self) -> Graph:
+        """The whole graph, for NetworkX or PyTorch Geometric. It needs a write key, pandas and pyarrow."""
+        return Graph.read(self.request("GET", "/v1/export"))

@@ -38,7 +38,7 @@ class Connection:
         self._http.close()
 
     def request(self, method: str, path: str, query: Mapping[str, Any] | None = None, **body: Any) -> Any:
-        """Any route's JSON. `body` is `json=` or `content=`. What is None is left out of the query."""
+        """Any route's JSON, or zip file. `body` is `json=` or `content=`. The query's Nones are left out."""
         given = {name: value for name, value in (query or {}).items() if value is not None}
         try:
             reply = self._http.request(method, path, params=given or None, **body)
@@ -50,7 +50,9 @@ class Connection:
             self._http.headers[BOOKMARKS] = reply.headers[BOOKMARKS]
         try:
             if reply.is_success:
-                return reply.json()
+                return (
+                    reply.content if reply.headers.get("content-type") == "application/zip" else reply.json()
+                )
             problem = reply.json()["error"]
             raise WhytreeError(problem["message"], problem["code"], problem["request_id"])
         except (ValueError, KeyError, TypeError):

@@ -45,7 +45,7 @@ def explain(
         bool, Option("--detail", help="Add the attention weights and scores to the JSON.")
     ] = False,
     save: Annotated[
-        bool, Option("--save", help="Write the answers into the graph, as EXPLAINED links.")
+        bool, Option("--save", help="Write the answers into the graph, with what each rests on.")
     ] = False,
     link: Annotated[bool, Option("--link", help="Print an address that draws the evidence.")] = False,
     skip_unknown: Annotated[

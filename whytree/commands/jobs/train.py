@@ -37,6 +37,10 @@ def train(
 
 
 def show_trained(model: "ModelSummary") -> None:
+    if model.worse:
+        say(f"The active model stays, since the new one is clearly worse. {model.worse}")
+        say(f"`whytree models use {model.name}` makes the new one answer all the same.")
+        return
     say(f"Model {model.name} is active. It learned from {model.reviews:,} reviews, on {model.device}.")
     if not model.rated:
         say("Few reviews or none have a rating, so it gives reasons and lists, but predicts no ratings.")

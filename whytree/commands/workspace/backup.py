@@ -1,4 +1,4 @@
-"""`backup` and `restore`."""
+"""`backup`, `restore` and `export`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument
 
-from whytree.terminal import JsonFlag, note, open_workspace, print_json, progress_bars, say
+from whytree.terminal import JsonFlag, note, open_workspace, print_json, print_table, progress_bars, say
 
 if TYPE_CHECKING:
     from graph.backup_file import Manifest
@@ -34,6 +34,21 @@ def restore(file: Annotated[Path, Argument(help="What `backup` wrote.")], as_jso
     with open_workspace() as workspace, progress_bars() as progress:
         manifest = backups.restore(workspace, file, progress)
     _show("Restored", manifest, as_json)
+
+
+@app.command()
+def export(
+    folder: Annotated[Path, Argument(help="A new or empty folder.")], as_json: JsonFlag = False
+) -> None:
+    """Write the graph's nodes and links as Parquet tables, for graph algorithms."""
+    from workflows.workspace.export import export_graph
+
+    with open_workspace() as workspace, progress_bars() as progress:
+        tables = export_graph(workspace, folder, progress)
+    if as_json:
+        print_json(tables)
+    else:
+        print_table(["File", "Rows"], ([table.file, f"{table.rows:,}"] for table in tables))
 
 
 def _show(done: str, manifest: "Manifest", as_json: bool) -> None:

@@ -1,0 +1,1 @@
+"""`whytree mcp`: a few read-only tools for language models."""
