@@ -4,8 +4,8 @@ from collections.abc import Set
 from dataclasses import replace
 
 from concepts.hierarchy.edits import Edits
-from concepts.reading.terms.phrases import is_common
-from concepts.reading.terms.spelling import canonical
+from concepts.languages.en.phrases import is_common
+from concepts.languages.en.spelling import canonical
 from concepts.tree import Concept, ConceptTree
 
 

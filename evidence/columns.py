@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from concepts.languages.language import ENGLISH
 from concepts.tree import ConceptTree
 from evidence.table import MENTION, REVIEW, MentionTable, concepts_of
 from graph.queries.answers.mentions import StoredReview
@@ -23,6 +24,8 @@ PASSAGE = np.dtype(
         ("opinion", "O"),
         ("capitalised", "?"),
         ("twin", "i4"),  # how many rows on a mention names the subject of this implied one's opinion
+        ("english", "O"),  # in another language, the term's English. "" in English
+        ("gloss", "O"),  # likewise the opinion's, if that is known
     ]
 )
 
@@ -31,6 +34,11 @@ class Columns(NamedTuple):
     table: MentionTable
     texts: np.ndarray  # one for each review
     passages: np.ndarray  # one for each mention
+
+    def languages(self, mentions: np.ndarray | int) -> np.ndarray:
+        """Their reviews' tags. What the English reader has read is English."""
+        own = self.table.reviews["language"][self.table.mentions["review"][mentions]].astype(str)
+        return np.where(self.passages["english"][mentions] == "", ENGLISH.code, own)
 
 
 def columns_of(
@@ -67,19 +75,21 @@ def columns_of(
 
 def _arrays(stored: Sequence[StoredReview], terms: dict[str, int]) -> list[np.ndarray]:
     reviews, texts, mentions, passages = [], [], [], []
-    for row, (key, id, author, time, rating, text, supplied, said) in enumerate(stored):
+    for row, (key, id, author, time, rating, text, supplied, said, language) in enumerate(stored):
         is_long = len(text.split(None, COPY_WORDS)) >= COPY_WORDS
         reviews.append(
-            (key, hash(author or key), time, np.nan if rating is None else rating, False, supplied)
+            (key, hash(author or key), time, np.nan if rating is None else rating, False, supplied, language)
         )
         texts.append((id, author, text, hash(text.strip().lower()) if is_long else 0))
         said = [each for each in said if None not in each[:2]]  # the others were deleted during the read
         said.sort(key=lambda each: (each[2], each[0]))
         named = {(each[4], each[10]): place for place, each in enumerate(said) if not each[9]}
-        for place, (term, polarity, start, end, *quote, implied, opinion) in enumerate(said):
+        for place, (term, polarity, start, end, *quote, implied, opinion, english, gloss) in enumerate(said):
             mentions.append((row, terms.setdefault(sys.intern(term), len(terms)), -1, polarity, implied))
             opinion = opinion or (text[start:end] if implied else "")
-            capitalised = end > 0 and not implied and text[start : start + 1].isupper()
+            capitalised = end > 0 and not implied and not english and text[start : start + 1].isupper()
             twin = named.get((quote[0], opinion), place) - place if implied else 0
-            passages.append((start, end, *quote, opinion, capitalised, twin))
+            passages.append(
+                (start, end, *quote, opinion, capitalised, twin, sys.intern(english), sys.intern(gloss))
+            )
     return list(map(np.array, (reviews, texts, mentions, passages), (REVIEW, TEXT, MENTION, PASSAGE)))

@@ -7,9 +7,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from concepts.hierarchy.trades import atlas
-from concepts.reading.people import is_given_name, names_a_person
-from concepts.reading.terms.function_words import word_set
-from concepts.reading.terms.spelling import canonical, word_key
+from concepts.languages.en.people import is_given_name, names_a_person
+from concepts.languages.en.spelling import canonical, word_key
+from concepts.languages.language import ENGLISH
 
 VENUE_TRADES = ("hotels", "restaurants")
 POINTING_SHARE = 0.1  # of a term's mentions; most say "the tuner", not "this tuner"
@@ -19,7 +19,7 @@ PLACE_SIGNS_A_REVIEW = 0.1
 
 _AFTER_THE_HEAD = re.compile(r"\s(?:with|for|by|in|w/|[-–|]\s)|[,(:\[]")
 _WORD = re.compile(r"[^\W_]+(?:['’]s)?")
-_NO_HEAD = word_set("pack set pair kit count black white red blue green silver gold small medium large inch")
+_NO_HEAD = ENGLISH.words("no_heads_of_titles")
 
 
 class TermCount(NamedTuple):

@@ -24,9 +24,11 @@ def evidence_of(
     fields = mentions.reindex(columns=StoredMention._fields).astype(object).fillna(defaults).to_numpy()
     facts = reviews[["user", "time", "rating", "text", "supplied"]].to_numpy(object)
 
+    languages = reviews["language"].tolist() if "language" in reviews else ["en"] * len(reviews)
+
     def stored(row: int) -> StoredReview:
         user, time, rating, text, supplied = facts[row]
         said = fields[starts[row] : starts[row + 1]].tolist()
-        return StoredReview(f"{row:020}", "", user, time, rating, text, supplied, said)
+        return StoredReview(f"{row:020}", "", user, time, rating, text, supplied, said, languages[row])
 
     return [ItemEvidence(columns_of(tree, list(map(stored, rows.tolist()))), name) for name, rows in items]

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterable
 from functools import cached_property
-from itertools import islice, pairwise, product
+from itertools import chain, islice, pairwise, product
 from typing import Any
 
 import numpy as np
@@ -27,7 +27,7 @@ class ItemEvidence:
         self.table = columns.table
         self.encoded: Any = None
         """The item as the model with this tree reads it, for `explain` to keep here."""
-        self._quotes: dict[tuple[int, int, int], tuple[list[Candidate], list[Quote]]] = {}
+        self._quotes: dict[tuple[int, int, int, str], tuple[list[Candidate], list[Quote]]] = {}
         self._shown: dict[tuple[int, int], tuple[list[KeyPoint], list[Phrase]]] = {}
 
     @cached_property
@@ -91,22 +91,36 @@ class ItemEvidence:
         return self.table.tree.apart(order, most)
 
     def quotes(
-        self, concept: int, polarity: int, most: int, taken: Container[str] = (), times: range | None = None
+        self,
+        concept: int,
+        polarity: int,
+        most: int,
+        taken: Container[str] = (),
+        times: range | None = None,
+        language: str = "",
     ) -> list[Quote]:
-        """`taken` are texts that the same answer already shows. With `times`, only of reviews from then."""
+        """`taken` are texts that the same answer already shows. With `times`, only of reviews from then.
+
+        Those in the `language` come first, or else those in the item's commonest.
+        """
         if not most or not self.balance.of(concept)[polarity < 0]:
             return []
-        if times or (kept := self._quotes.get((concept, polarity, most))) is None:
-            found = self._candidates(concept, polarity, most + SPARE_QUOTES, times)
+        language = language or self.points.language
+        if times or (kept := self._quotes.get((concept, polarity, most, language))) is None:
+            found = self._candidates(concept, polarity, most + SPARE_QUOTES, times, language)
             kept = found, choose_quotes(found, most)
             if not times and len(self._quotes) < KEPT_CLAIMS:
-                self._quotes[concept, polarity, most] = kept
+                self._quotes[concept, polarity, most, language] = kept
         found, usual = kept
         return choose_quotes(found, most, taken) if any(quote.text in taken for quote in usual) else usual
 
-    def phrases(self, concept: int, polarity: int, beside: Iterable[int] = ()) -> list[Phrase]:
+    def phrases(
+        self, concept: int, polarity: int, beside: Iterable[int] = (), language: str = ""
+    ) -> list[Phrase]:
         """The key points under a concept, less later ones that those `beside` it in an answer lead with."""
         points, phrases = self._key_points(concept, polarity)
+        if any(language not in ("", point.language) for point in points):
+            phrases = [self.points.phrase(point, concept, language) for point in points]
         leading = [x for each in beside if each != concept for x in self._key_points(each, polarity)[0][:1]]
         later = zip(points[1:], phrases[1:], strict=True)
         return phrases[:1] + [phrase for point, phrase in later if not any(map(point.repeats, leading))]
@@ -165,7 +179,9 @@ class ItemEvidence:
                 self._shown[concept, polarity] = found
         return found
 
-    def _candidates(self, concept: int, polarity: int, most: int, times: range | None) -> list[Candidate]:
+    def _candidates(
+        self, concept: int, polarity: int, most: int, times: range | None, language: str
+    ) -> list[Candidate]:
         mentions = self.balance.mentions(concept, polarity)
         if times:
             time = self.table.time[self.table.mentions["review"][mentions]]
@@ -173,5 +189,8 @@ class ItemEvidence:
         if not np.any(self.screen.quotable[mentions]):
             return []
         typical = list(map(self.points.mentions, self._key_points(concept, polarity)[0]))
-        ranked = list(islice(ranked_mentions(self.columns, self.screen, mentions, concept, typical), most))
+        is_first = self.columns.languages(mentions) == language
+        parts = (part for part in (mentions[is_first], mentions[~is_first]) if len(part))
+        rankings = (ranked_mentions(self.columns, self.screen, part, concept, typical) for part in parts)
+        ranked = list(islice(chain.from_iterable(rankings), most))
         return candidates_of(self.columns, ranked) if ranked else []

@@ -5,6 +5,7 @@ mentions on one side. The one that covers most reviews and reads best is taken, 
 reviews that are left. They are chosen among a sample, and counted among all.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
@@ -12,14 +13,15 @@ from typing import cast
 
 import numpy as np
 
+from concepts.languages.en.tidiness import tidiness
+from concepts.languages.language import ENGLISH
 from concepts.statements.network import is_bare, judge, meanings, words_of
-from concepts.statements.tidiness import tidiness
 from evidence import thresholds
 from evidence.balance import Balance
 from evidence.columns import Columns
 from evidence.screen import Screen, sounds_right
 from evidence.shapes import Phrase
-from evidence.statements import Meanings, Statement, as_shown, statements_of
+from evidence.statements import Meanings, Statement, as_shown, own_words, statements_of
 from evidence.wordings import backing
 
 SAMPLE = 150  # of a concept's own mentions, and half as many from beneath it
@@ -38,6 +40,7 @@ class KeyPoint:
     meanings: Meanings
     reviews: float  # an estimate, while there are no `mentions`
     mentions: np.ndarray | None
+    language: str
 
     @property
     def weight(self) -> float:
@@ -57,6 +60,9 @@ class KeyPoints:
         self._columns, self._balance, self._screen = columns, balance, screen
         self._tree, self._said = columns.table.tree, columns.table.mentions
         self._name = set(words_of(name))
+        tags, counts = np.unique(columns.languages(np.arange(len(self._said))), return_counts=True)
+        self.language = str(tags[counts.argmax()]) if len(tags) else ENGLISH.code
+        """The one that most of the mentions are in."""
         self._own: dict[tuple[int, int], Sequence[KeyPoint]] = {}
 
     def of(self, side: int, concept: int | None = None) -> list[KeyPoint]:
@@ -115,9 +121,30 @@ class KeyPoints:
         """Rows of the item's table."""
         return np.unique(self._said["review"][self.mentions(point)])
 
-    def phrase(self, point: KeyPoint, under: int | None = None) -> Phrase:
-        about = None if point.concept == under else self._tree.names[point.concept]
-        return Phrase(id=point.id, text=point.text, about=about, reviews=len(self.reviews(point)))
+    def phrase(self, point: KeyPoint, under: int | None = None, language: str = "") -> Phrase:
+        """In the words of a review in that language, if one makes the point."""
+        about, text = None if point.concept == under else self._tree.names[point.concept], ""
+        if language not in ("", point.language):
+            text = self._worded(self.mentions(point), point.concept, language, point.is_plain)
+        said = (
+            {"text": text, "language": language} if text else {"text": point.text, "language": point.language}
+        )
+        return Phrase(id=point.id, about=about, reviews=len(self.reviews(point)), **said)
+
+    def _worded(self, mentions: np.ndarray, concept: int, language: str, is_plain: bool) -> str:
+        """The commonest words that may be shown, among those of the concept's own mentions in a language."""
+        is_own = (self._columns.languages(mentions) == language) & (
+            self._said["concept"][mentions] == concept
+        )
+        own = self._sample(mentions[is_own], SAMPLE).tolist()
+        written = (
+            [own_words(self._columns, each, is_plain) for each in own] if language != ENGLISH.code else []
+        )
+        counts = Counter(words.lower() for words in written)
+        order = sorted(
+            zip(written, own, strict=False), key=lambda x: (-counts[x[0].lower()], len(x[0]), x[0].istitle())
+        )
+        return next((words for words, mention in order if words and self._screen.may_say(mention, words)), "")
 
     def _statements(self, mentions: np.ndarray) -> list[Statement]:
         return statements_of(self._columns, mentions, self._balance.empty_terms)
@@ -166,18 +193,25 @@ class KeyPoints:
         while len(found) < MOST_POINTS and fitness.any():
             row = rows[best := fitness.argmax()]
             text, fitness[best] = candidates[row].text, 0
+            words, source = written[text]
+            language, shown = str(self._columns.languages(own[source])), text
+            if language != ENGLISH.code:  # the candidate is only a gloss
+                shown = words = self._worded(sample[matches[row]], concept, language, bool(is_plain[best]))
             point = KeyPoint(
                 _hashed(self._tree.ids[concept]) + _hashed(f"{side}{text}"),
-                text,
+                shown,
                 concept,
                 side,
                 bool(is_plain[best]),
                 meant.only(row),
                 float(covers[row].sum() * is_own.sum() / len(own)),
                 sample[matches[row]] if len(sample) == len(everything) else None,
+                language,
             )
-            words, source = written[text]
-            if not any(map(point.repeats, found)) and self._screen.may_say(int(own[source]), words):
+            is_fit = (
+                self._screen.may_say(int(own[source]), words) if language == ENGLISH.code else bool(words)
+            )
+            if is_fit and not any(map(point.repeats, found)):
                 found.append(point)
                 fitness[(covers[rows] & ~covers[row]).sum(1) < least] = 0
         return found
@@ -187,7 +221,12 @@ class KeyPoints:
         written: dict[str, tuple[str, int]] = {}
         confidence = self._columns.passages["confidence"][mentions]
         rows = np.flatnonzero((confidence == 0) | (confidence >= thresholds.POINT_CONFIDENCE)).tolist()
-        for statement, row in {statements[row]: row for row in rows}.items():
+        # A statement stands in the language that most of the item's reviews have, if it can.
+        is_usual = (self._columns.languages(mentions) == self.language).tolist()
+        rows.sort(key=is_usual.__getitem__)
+        for statement, row in sorted(
+            {statements[row]: row for row in rows}.items(), key=lambda x: not is_usual[x[1]]
+        ):
             for words in statement.wordings():
                 if not self._name.issuperset(words_of(words)):  # "Serious Pie" calls no pie serious
                     written.setdefault(as_shown(words), (words, row))

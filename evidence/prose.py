@@ -2,15 +2,13 @@
 
 from collections.abc import Sequence
 
+from concepts.languages.language import ENGLISH
+from concepts.languages.messages import messages_in
 from evidence.shapes import Phrase
 
 
 def listing(names: Sequence[str]) -> str:
-    if len(names) < 2:
-        return "".join(names)
-    # "food and drink, and service" must not read as three things.
-    last = ", and " if any(" and " in name for name in names) else " and "
-    return ", ".join(names[:-1]) + last + names[-1]
+    return messages_in(ENGLISH.code).listing(names)
 
 
 def counted(phrases: Sequence[Phrase]) -> str:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from concepts.languages.language import ENGLISH
 from concepts.statements.network import SAME, meanings
 from evidence import thresholds
 from evidence.columns import Columns
@@ -80,9 +81,15 @@ def candidates_of(columns: Columns, ranked: Sequence[tuple[int, bool]]) -> list[
     opinions = [columns.passages["opinion"][mention] for mention, _ in ranked]
     said = meanings([opinion or quote.text for opinion, quote in zip(opinions, quotes, strict=True)])
     whole = meanings([quote.text for quote in quotes])
+    if foreign := [row for row, quote in enumerate(quotes) if quote.language != ENGLISH.code]:
+        said[foreign], whole[foreign] = (
+            meanings([columns.passages["gloss"][ranked[row][0]] for row in foreign]),
+            0,
+        )
     terms, users = np.array([each.term for each in quotes]), np.array([each.user for each in quotes])
     same = ((said @ said.T >= SAME) & (terms[:, None] == terms)) | (whole @ whole.T >= thresholds.SAME_QUOTE)
-    same |= users[:, None] == users
+    texts = np.array([each.text for each in quotes])
+    same |= (users[:, None] == users) | (texts[:, None] == texts)
     return [
         Candidate(quote, is_sure, frozenset(np.flatnonzero(row).tolist()))
         for quote, (_, is_sure), row in zip(quotes, ranked, same, strict=True)
@@ -127,4 +134,5 @@ def _quote_of(columns: Columns, mention: int) -> Quote:
         start=start - quote_start,
         end=end - quote_start,
         path=table.tree.id_paths[concept],
+        language=str(columns.languages(mention)),
     )

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from concepts.languages.identify import UNKNOWN
+from concepts.languages.language import ENGLISH, LANGUAGES
 from concepts.statements.network import judge
 from evidence.item import ItemEvidence
 from evidence.shapes import Quote
@@ -76,9 +78,18 @@ def quotes_of(evidence: ItemEvidence, remarks: np.ndarray, most: int) -> list[Qu
             places.tolist(),
             evidence.columns.texts[row_of[key]],
         )
-        if last - first <= LONGEST_QUOTE and evidence.screen.may_show(text, first, last):
+        language = LANGUAGES.get(
+            evidence.table.reviews["language"][row_of[key]].decode().replace(UNKNOWN, ENGLISH.code)
+        )
+        if (
+            language
+            and last - first <= LONGEST_QUOTE
+            and evidence.screen.may_show(text, first, last, language)
+        ):
             where = {"term": text[start:end].lower(), "start": start - first, "end": end - first}
-            quotes.append(Quote(text=text[first:last], user=author, review=id, path=[], **where))
+            quotes.append(
+                Quote(text=text[first:last], user=author, review=id, path=[], language=language.code, **where)
+            )
     judged = judge([quote.text for quote in quotes])
     merit = judged.whole * (1 - judged.aside) * (1 + judged.says)
     return [quotes[place] for place in np.argsort(-merit, kind="stable")[:most]]

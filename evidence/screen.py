@@ -5,10 +5,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from concepts.reading.people import names_a_person
+from concepts.languages.en.people import names_a_person
+from concepts.languages.en.tidiness import tidiness, tidiness_of_marks
+from concepts.languages.language import ENGLISH, LANGUAGES, Language
 from concepts.reading.publishable import is_publishable
 from concepts.statements.network import Appraisal, judge
-from concepts.statements.tidiness import tidiness
 from evidence import thresholds
 from evidence.columns import Columns
 
@@ -40,7 +41,23 @@ class Screen:
             quotes = [text[start:end] for text, start, end in map(self._quote, new.tolist())]
             self._tidiness[new] = list(map(tidiness, quotes))
             self._judged[new] = np.column_stack(judge(quotes))
+            if len(foreign := np.flatnonzero(self._columns.passages["english"][new] != "")):
+                self._judge_foreign(new[foreign], [quotes[row] for row in foreign])
         return Appraisal(*self._judged[mentions].T)
+
+    def _judge_foreign(self, mentions: np.ndarray, quotes: list[str]) -> None:
+        """The judge knows English alone. Here the reader's cut and side are trusted, beside the gloss."""
+        passages = self._columns.passages[mentions]
+        says = np.where(passages["gloss"] == "", 0.5, judge(passages["gloss"].tolist()).says)
+        is_whole = passages["strength"] >= thresholds.WHOLE_FOREIGN_QUOTE * passages["confidence"]
+        praises = self._columns.table.mentions["polarity"][mentions] > 0
+        self._judged[mentions] = np.column_stack(
+            Appraisal(0.9 * is_whole, says, np.zeros_like(says), praises)
+        )
+        self._tidiness[mentions] = list(map(tidiness_of_marks, quotes))
+
+    def language_of(self, mention: int) -> Language:
+        return LANGUAGES.get(str(self._columns.languages(mention)), ENGLISH)
 
     def tidiness(self, mentions: np.ndarray) -> np.ndarray:
         self.judged(mentions)
@@ -54,7 +71,7 @@ class Screen:
         return is_readable & (judged.whole >= thresholds.WHOLE_QUOTE) & (fits >= thresholds.SIDE_OF_A_QUOTE)
 
     def may_quote(self, mention: int) -> bool:
-        return self.may_show(*self._quote(mention))
+        return self.may_show(*self._quote(mention), self.language_of(mention))
 
     def bears_witness(self, mention: int) -> bool:
         """Praise of a named host cannot be quoted, and still lets the host be a reason."""
@@ -66,19 +83,19 @@ class Screen:
         text, start, _ = self._quote(mention)
         if (start := text.find(words, start)) < 0 and (start := text.find(words)) < 0:
             text, start = words, 0
-        return self.may_show(text, start, start + len(words))
+        return self.may_show(text, start, start + len(words), self.language_of(mention))
 
     def _quote(self, mention: int) -> tuple[str, int, int]:
         table, texts, passages = self._columns
         return texts["text"][table.mentions["review"][mention]], *passages[mention].item()[2:4]
 
-    def may_show(self, text: str, start: int, end: int) -> bool:
+    def may_show(self, text: str, start: int, end: int, language: Language = ENGLISH) -> bool:
         shown, first = text[start:end], max(start - CONTEXT, 0)
         if not shown or _GLUED.search(shown) or (self._blocked and _pattern_of(self._blocked).search(shown)):
             return False
         text, start, end = text[first : end + CONTEXT], start - first, end - first
         is_cut = any(x.start() < edge < x.end() for x in _INITIALS.finditer(text) for edge in (start, end))
-        return not is_cut and is_publishable(text, start, end)
+        return not is_cut and is_publishable(text, start, end, language)
 
 
 def sounds_right(judged: Appraisal, polarity: np.ndarray | int) -> np.ndarray:
@@ -88,5 +105,6 @@ def sounds_right(judged: Appraisal, polarity: np.ndarray | int) -> np.ndarray:
 
 @lru_cache(maxsize=1)
 def _pattern_of(words: tuple[str, ...]) -> re.Pattern[str]:
-    """Each word whole, and in any case."""
-    return re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, words))})(?!\w)", re.IGNORECASE)
+    """Each word whole, and in any case. In a script without spaces, a word has no edges to see."""
+    letter = r"[^\W\u3040-\u9fff]"
+    return re.compile(rf"(?<!{letter})(?:{'|'.join(map(re.escape, words))})(?!{letter})", re.IGNORECASE)

@@ -11,6 +11,7 @@ class Quote(BaseModel):
     start: int = Field(description="Where the term, or an opinion that implies it, stands, in code points.")
     end: int
     path: list[str] = Field(description="Concept ids from below the root down to the term's own.")
+    language: str = Field("en", description="A BCP 47 tag.")
 
 
 class Phrase(BaseModel):
@@ -20,6 +21,7 @@ class Phrase(BaseModel):
     text: str = Field(description="A short statement in a reviewer's own words.")
     about: str | None = Field(description="The name of the concept beneath that it was said of, if any.")
     reviews: int = Field(description="Those that say the same, in any words.")
+    language: str = Field("en", description="Of the text. Its reviews may be in any.")
 
     @property
     def label(self) -> str:

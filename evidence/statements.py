@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from concepts.reading.terms.dictionary import can_be, is_word
-from concepts.reading.terms.function_words import FUNCTION_WORDS
+from concepts.languages.en.dictionary import can_be, is_word
+from concepts.languages.en.function_words import FUNCTION_WORDS
 from concepts.statements.network import SAME, is_bare, summed_meanings, words_of
 from concepts.text_vectors import unit_length
 from evidence.columns import Columns
@@ -105,6 +105,23 @@ class Meanings(NamedTuple):
         return np.logical_and.reduceat(np.logical_or.reduceat(same, others.starts, 1), self.starts)
 
 
+def own_words(columns: Columns, mention: int, with_subject: bool) -> str:
+    """What a mention in another language says, as it could stand for a key point, or ""."""
+    table, texts, passages = columns
+    twin = mention + passages["twin"][mention]
+    text, is_named = texts["text"][table.mentions["review"][mention]], not table.mentions["implied"][twin]
+    start, end, first, last, opinion, gloss = passages[twin][
+        ["start", "end", "quote_start", "quote_end", "opinion", "gloss"]
+    ].item()
+    if " and " in gloss or (place := _nearest(text, opinion, start, first, last)) < 0:
+        return ""
+    both = text[min(start, place) : max(end, place + len(opinion))]
+    # An adjective beside its noun is inflected for it, and reads oddly alone.
+    is_beside = len(both) <= end - start + len(opinion) + 1
+    words = both if is_named and (with_subject or is_beside or twin != mention) else opinion
+    return words if len(words) <= LONGEST_POINT and _PLAIN_WORDS.fullmatch(words) else ""
+
+
 def statements_of(columns: Columns, mentions: np.ndarray, empty_terms: Container[str]) -> list[Statement]:
     """A subject that is one of the `empty_terms` stands for the item, and so for no thing apart."""
     table, texts, passages = columns
@@ -113,13 +130,24 @@ def statements_of(columns: Columns, mentions: np.ndarray, empty_terms: Container
         texts["text"][said["review"]].tolist(),
         said[["term", "concept"]].tolist(),
         table.mentions[twins][["term", "concept", "implied"]].tolist(),
-        passages[twins][["start", "end", "quote_start", "quote_end", "opinion"]].tolist(),
+        passages[twins][["start", "end", "quote_start", "quote_end", "opinion", "english"]].tolist(),
+        passages["gloss"][mentions].tolist(),
         strict=True,
     )
     found = []
-    for text, (term, concept), (named, other, implied), (start, end, first, last, opinion) in rows:
+    for text, (term, concept), (named, other, implied), (
+        start,
+        end,
+        first,
+        last,
+        opinion,
+        english,
+    ), gloss in rows:
         whole, subject = opinion, "" if implied else text[start:end]
-        if subject and not opinion:
+        if english:  # it is compared in English
+            opinion, subject = gloss, "" if implied else english
+            whole = f"{gloss} {subject}".strip() if gloss.isalpha() else gloss
+        elif subject and not opinion:
             whole = text[first:last][:LONGEST_STATEMENT]
         elif subject and (place := _nearest(text, opinion, start, first, last)) >= 0:
             both = text[min(start, place) : max(end, place + len(opinion))]

@@ -15,7 +15,15 @@ from evidence.sides import Votes, votes_of
 DAY = 86_400
 # `author` is a hash of the id. A time of 0 is no date, and a rating of NaN is none.
 REVIEW = np.dtype(
-    [("key", "S20"), ("author", "i8"), ("time", "i8"), ("rating", "f8"), ("is_copy", "?"), ("supplied", "?")]
+    [
+        ("key", "S20"),
+        ("author", "i8"),
+        ("time", "i8"),
+        ("rating", "f8"),
+        ("is_copy", "?"),
+        ("supplied", "?"),
+        ("language", "S3"),
+    ]
 )
 # `term` is a place in its item's `terms`. The concept is -1 where the tree lacks the term.
 MENTION = np.dtype(

@@ -71,3 +71,4 @@ STRAY_CHILD_CUT = 0.3  # when it speaks for a parent through a term that few of 
 IMPLIED_CUT = 0.1  # when it does not name its feature
 BORROWED_CUT = 0.3  # when it names another, as "the bathroom was large" does under room size
 SAME_QUOTE = 0.85  # the cosine from which two say the same
+WHOLE_FOREIGN_QUOTE = 0.6  # how well the reader must have cut a quote that the English judge cannot read

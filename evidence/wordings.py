@@ -32,7 +32,7 @@ def backing(
         (row, columns.setdefault(x, len(columns))) for row, text in enumerate(texts) for x in words_of(text)
     ]
     has = np.zeros((len(texts), len(columns)), np.float32)
-    has[*np.array(places).T] = 1
+    has[*np.array(places, int).reshape(-1, 2).T] = 1
     own, theirs = has[: len(candidates)] > 0, has[len(candidates) :]
     used = np.flatnonzero(own.any(axis=0))
 

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from concepts.hierarchy.translation import language_of_shop, names_in
 from concepts.tree import ConceptTree
 from explain.rivalry import Rivalry, RivalsPraise
 from explain.scorer import Scorer
@@ -49,6 +50,8 @@ class ActiveModel:
         self.has_thumbs = self.scale == (0, 1)
         self.rated: bool = file.header["rated"]
         """Whether it learned from real ratings, so that its predictions may be shown."""
+        self.language = language_of_shop(file.header.get("uses", {}))
+        self._names = {self.language: self.tree.names}
         self.heirs: dict[str, str] = {}
         """Where each concept that an analyst has merged now counts."""
 
@@ -61,6 +64,12 @@ class ActiveModel:
         if tree.concepts == self.tree.concepts or len(self.tree) == 1:
             return self
         return ActiveModel(self.name, renumbered(ModelFile(self.header, self._arrays), tree))
+
+    def names_in(self, language: str) -> list[str]:
+        """Of the concepts. Those in the shop's own language are the tree's, as analysts have edited them."""
+        if language not in self._names:
+            self._names[language] = names_in(self.tree, language, self.header.get("uses", {}))
+        return self._names[language]
 
     def rivals_of(self, item: str) -> RivalsPraise | None:
         return self._rivalry.of(self.items.number.get(item, -1)) if self._rivalry else None

@@ -35,7 +35,7 @@ def attended(scorer: Scorer, records: UserRecords) -> Attended:
         )
         return Attended(mentions, interest * (mentions > 0), *rest)
     users = scorer.encode_users(records)
-    attention = np.array([scorer.user_encoder.attention_of(users.tree, row) for row in rows])
+    attention = np.array([scorer.user_encoder.attention_of(users.tree, row) for row in rows.tolist()])
     given = np.zeros_like(attention)
     np.add.at(given.T, tree.parent[:-1], attention.T[:-1])
     return Attended(

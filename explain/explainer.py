@@ -6,7 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from concepts.languages.messages import code_of, messages_in
 from evidence.item import ItemEvidence
+from evidence.shapes import Phrase
 from evidence.thresholds import CAVEATS, SPECIFICITY
 from evidence.verdicts import support, verdict
 from explain.choice import Choice, choose, weigh
@@ -15,7 +17,7 @@ from explain.pairs import Pairs
 from explain.rivalry import RivalsPraise
 from explain.scorer import EncodedItems
 from explain.shapes import Apart, Explanation, ExplanationDetail, Feature, Finding, Source, WeighedConcept
-from explain.wording import apart_line, because_line, caveat_line, evidence_line, unmet_line
+from explain.wording import Wording, apart_line, because_line, caveat_line, evidence_line, unmet_line
 from graph.browser.links import evidence_link
 
 
@@ -30,6 +32,7 @@ class ExplainOptions:
     wishes: str = ""  # free text that stands for interests
     specificity: float = SPECIFICITY
     caveats: int = CAVEATS
+    language: str = ""  # a BCP 47 tag; without one, the shop's own
 
 
 class Explainer:
@@ -38,6 +41,10 @@ class Explainer:
     def __init__(self, pairs: Pairs, options: ExplainOptions, browser: str | None = None) -> None:
         self.pairs, self._options, self._browser = pairs, options, browser
         self.model, self.users, self.tree = pairs.model, pairs.users, pairs.model.tree
+        self.words = messages_in(code_of(options.language) if options.language else self.model.language)
+        self.names = self.model.names_in(self.words.code)
+        # A shop's own sentences are in its own language.
+        self._wording = pairs.wording if self.words.code == self.model.language else Wording()
         self.evidence: Sequence[ItemEvidence] = pairs.shop.evidence(range(len(pairs.shop.items)))
         self._is_paper = not self.model.scorer.config.reads_counts
         self.balances = [each.balance for each in self.evidence]
@@ -71,16 +78,16 @@ class Explainer:
         """The fields of a `Finding`. The texts of its quotes join `taken`."""
         tree, evidence = self.tree, self.evidence[item]
         praised, criticised = evidence.balance.of(concept)
-        raised, name = self.raised[user][concept], tree.names[concept]
-        quotes = evidence.quotes(concept, polarity, self._options.quotes, taken)
+        raised, name = self.raised[user][concept], self.names[concept]
+        quotes = evidence.quotes(concept, polarity, self._options.quotes, taken, language=self.words.code)
         taken.update(quote.text for quote in quotes)
         found = verdict(*evidence.balance.weighed(concept)[::polarity])
         if polarity > 0:
             text = evidence_line(
-                name, praised, criticised, found, raised, len(self.users.stored[user].reviews)
+                name, praised, criticised, found, raised, len(self.users.stored[user].reviews), self.words
             )
         else:
-            text = caveat_line(name, praised, criticised, found, raised)
+            text = caveat_line(name, praised, criticised, found, raised, self.words)
         return {
             "id": tree.ids[concept],
             "name": name,
@@ -91,9 +98,14 @@ class Explainer:
             "verdict": found,
             "raised": raised,
             "text": text,
-            "phrases": evidence.phrases(concept, polarity, beside),
+            "phrases": list(map(self._named, evidence.phrases(concept, polarity, beside, self.words.code))),
             "quotes": quotes,
         }
+
+    def _named(self, phrase: Phrase) -> Phrase:
+        if phrase.about is None or self.names is self.tree.names:
+            return phrase
+        return phrase.model_copy(update={"about": self.names[self.tree.names.index(phrase.about)]})
 
     def _encoded_items(self) -> tuple[EncodedItems, list[RivalsPraise | None]]:
         """A lone item, as on a product page, is encoded once for all its readers."""
@@ -116,7 +128,7 @@ class Explainer:
         theirs = int(rivals.praised[concept])
         times = praised * rivals.reviews / (theirs * reviews) if theirs else None
         return Apart(
-            text=apart_line(times, len(rivals.items)),
+            text=apart_line(times, len(rivals.items), self.words),
             times=times,
             reviews=reviews,
             rivals=[self.model.items.ids[each] for each in rivals.items],
@@ -137,17 +149,19 @@ class Explainer:
                     score=score,
                     supported=fields["praised"] > fields["criticised"],
                     because=[
-                        Source(id=tree.ids[each], name=tree.names[each], share=because[each])
+                        Source(id=tree.ids[each], name=self.names[each], share=because[each])
                         for each in because
                     ],
-                    because_text=because_line(fields["name"], [tree.names[each] for each in because]),
+                    because_text=because_line(
+                        fields["name"], [self.names[each] for each in because], self.words
+                    ),
                     apart=self._apart(item, concept, fields["praised"]),
                 )
             )
         impersonal = self._why_not_personal(user, item)
         named = [(each.name, each.verdict if each.supported else "none") for each in features]
         unmet = self._unmet(user, item)
-        lacks = [unmet_line([tree.names[concept] for concept in unmet])] if unmet else []
+        lacks = [unmet_line([self.names[concept] for concept in unmet], self.words)] if unmet else []
         return Explanation(
             user=self.pairs.asked[pair][0] or None,
             item=stored.id,
@@ -155,7 +169,8 @@ class Explainer:
             rating=rating if self.model.rated else None,
             scale=self.model.scale if self.model.rated else None,
             personal=not impersonal,
-            sentence=self.pairs.wording.sentence(stored.name, named, not impersonal, self._is_paper),
+            sentence=self._wording.sentence(stored.name, named, not impersonal, self._is_paper, self.words),
+            language=self.words.code,
             features=features,
             caveats=[Finding(**self.finding(user, item, concept, -1, taken, caveats)) for concept in caveats],
             notes=impersonal
@@ -214,7 +229,7 @@ class Explainer:
             concepts=[
                 WeighedConcept(
                     id=tree.ids[concept],
-                    name=tree.names[concept],
+                    name=self.names[concept],
                     parent=None if tree.parent[concept] == tree.root else tree.concepts[concept].parent,
                     level=int(tree.level[concept]),
                     utility=reasons.get(concept, float(utility[concept])),

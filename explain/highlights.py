@@ -13,11 +13,13 @@ class Words(BaseModel):
     text: str
     start: int
     end: int
+    language: str
 
 
 class CountedWords(BaseModel):
     text: str
     reviews: int
+    language: str
 
 
 class Point(BaseModel):
@@ -33,11 +35,13 @@ class Point(BaseModel):
 
 
 class Section(BaseModel):
+    title: str
     sentence: str
     points: list[Point]
 
 
 class Highlights(BaseModel):
+    language: str
     customers_say: Section | None = Field(
         description="The same points for everyone, in this shopper's order; null if there are none."
     )
@@ -55,17 +59,19 @@ def highlights_of(explainer: Explainer) -> Highlights:
         for findings in general.features, general.caveats:
             findings.sort(key=lambda each: unnamed[explainer.tree.number[each.id]])
     shown: set[str] = set()
-    customers_say = _section(general, general.caveats, shown)
+    words = explainer.words
+    customers_say = _section(words.say("What customers say"), general, general.caveats, shown)
     if not own or not own[0].personal or not any(each.supported for each in own[0].features):
-        return Highlights(customers_say=customers_say, suits_you=None)
+        return Highlights(language=words.code, customers_say=customers_say, suits_you=None)
     caveats = [each for each in own[0].caveats if each.raised]
-    return Highlights(customers_say=customers_say, suits_you=_section(own[0], caveats, shown))
+    suits_you = _section(words.say("Why it suits you"), own[0], caveats, shown)
+    return Highlights(language=words.code, customers_say=customers_say, suits_you=suits_you)
 
 
-def _section(answer: Explanation, caveats: list[Finding], shown: set[str]) -> Section | None:
+def _section(title: str, answer: Explanation, caveats: list[Finding], shown: set[str]) -> Section | None:
     points = [_point(each, 1, shown) for each in answer.features if each.supported]
     points += [_point(each, -1, shown) for each in caveats]
-    return Section(sentence=answer.sentence, points=points) if points else None
+    return Section(title=title, sentence=answer.sentence, points=points) if points else None
 
 
 def _point(finding: Finding, polarity: int, shown: set[str]) -> Point:
@@ -77,9 +83,12 @@ def _point(finding: Finding, polarity: int, shown: set[str]) -> Point:
         polarity=polarity,
         praised=finding.praised,
         criticised=finding.criticised,
-        phrases=[CountedWords(text=each.label, reviews=each.reviews) for each in finding.phrases],
+        phrases=[
+            CountedWords(text=each.label, reviews=each.reviews, language=each.language)
+            for each in finding.phrases
+        ],
         text=finding.text,
         apart=finding.apart.text if isinstance(finding, Feature) and finding.apart else "",
         because=finding.because_text if isinstance(finding, Feature) else "",
-        quote=quote and Words(text=quote.text, start=quote.start, end=quote.end),
+        quote=quote and Words(text=quote.text, start=quote.start, end=quote.end, language=quote.language),
     )

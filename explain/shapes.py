@@ -90,6 +90,7 @@ class Explanation(BaseModel):
     )
     personal: bool
     sentence: str
+    language: str = Field("en", description="Of the sentences and the concepts' names. Notes are in English.")
     features: list[Feature]
     caveats: list[Finding]
     notes: list[str] = Field(description="Why the answer is not personal, or has no reasons.")

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, softmax
 
-from concepts.hierarchy.trades import trades_of
+from concepts.hierarchy.trades import english_names, trades_of
+from concepts.languages.en.dictionary import has_degrees, inflections
+from concepts.languages.en.spelling import word_key
 from concepts.reading.choice import chosen_reader
 from concepts.reading.networks.heads import HEADS, IMPLIED_TERMS, OUTSIDE
 from concepts.reading.reader import Reader, reader_named
-from concepts.reading.terms.dictionary import has_degrees, inflections
-from concepts.reading.terms.spelling import word_key
 from concepts.statements.network import meanings, words_like
 from concepts.tree import ConceptTree
 
@@ -39,11 +39,13 @@ class Lexicon:
 
     def __init__(self, tree: ConceptTree) -> None:
         self.tree, trades = tree, trades_of(tree)
-        names = list(enumerate(tree.names[: tree.root]))
+        names = list(enumerate(english_names(tree)[: tree.root]))
         entries = {number: entry for number, name in names if (entry := trades.entry(name))}
         words = [(number, word) for number, entry in entries.items() for word in entry.words]
         own = [(number, term) for term, number in tree.concept_of_term.items() if number != tree.root]
-        self.by_key = {word_key(word): number for number, word in words + names + own}
+        self.by_key = {
+            word_key(word): number for number, word in [*words, *names, *enumerate(tree.names[:-1]), *own]
+        }
         self.listed = set(entries)
         self.item_keys = {key for trade in trades.leading for key in trade.items}
         self.item_words = sorted({word.lower() for trade in trades.leading for word in trade.items.values()})

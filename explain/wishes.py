@@ -9,11 +9,14 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import NamedTuple
 
+from concepts.hierarchy.trades import atlas
+from concepts.languages.en.dictionary import can_be, is_word
+from concepts.languages.en.function_words import FUNCTION_WORDS
+from concepts.languages.en.phrases import LONGEST_TERM
+from concepts.languages.en.spelling import word_key
+from concepts.languages.language import ENGLISH
+from concepts.languages.wishes import in_english
 from concepts.reading.networks.heads import ALSO_IMPLIED
-from concepts.reading.terms.dictionary import can_be, is_word
-from concepts.reading.terms.function_words import FUNCTION_WORDS, word_set
-from concepts.reading.terms.phrases import LONGEST_TERM
-from concepts.reading.terms.spelling import word_key
 from concepts.tree import ConceptTree
 from evidence.empty_terms import is_empty_word, is_venue
 from evidence.sayings import NEGATION, SAYS, Saying
@@ -24,13 +27,13 @@ MEANS, NEAR = 0.75, 0.55
 SURE_PRAISE = 2.0  # log odds: "fresh oysters" only praises them, but "spicy chicken" is a kind of chicken
 MISSPELT = 0.87  # difflib's ratio from which a word is taken for a term: one wrong letter in eight
 
-BREAKS = word_set(", ; . ! ? + & / and with but plus or nor also")
-ARTICLES = word_set("a an the some")
-MUSTS = word_set("must essential required")
-REFUSALS = word_set("without avoid hate dislike")
-ASKING = MUSTS | word_set("want wants need needs like love prefer looking find show get care please")
-PRAISE = word_set("nice excellent amazing awesome decent lovely perfect fantastic wonderful superb top")
-FILLER = FUNCTION_WORDS | ASKING | PRAISE | word_set("i'm i'd we're it's stay eat serves")
+BREAKS = ENGLISH.words("wish_breaks")
+ARTICLES = ENGLISH.words("articles")
+MUSTS = ENGLISH.words("musts")
+REFUSALS = ENGLISH.words("refusals")
+ASKING = MUSTS | ENGLISH.words("asking")
+PRAISE = ENGLISH.words("wish_praise")
+FILLER = FUNCTION_WORDS | ASKING | PRAISE | ENGLISH.words("wish_words")
 _TOKEN = re.compile(r"[^\W_]+(?:'[^\W_]+)?|[,;.!?+&/]")
 
 
@@ -78,11 +81,25 @@ def read_wishes(tree: ConceptTree, text: str, must: bool = False) -> list[ReadWi
     if text in tree.number:
         return [ReadWish(tree.number[text], text, must=must)]
     text = text.removeprefix(SAYS)
+    text = _in_english(tree, text) or text
     return [
         wish._replace(must=must or any(word.text in MUSTS for word in clause))
         for clause in _clauses(lexicon_of(tree), text)
         for wish in _read_clause(lexicon_of(tree), _as_stated(clause))
     ]
+
+
+def _in_english(tree: ConceptTree, text: str) -> str | None:
+    """Only if another language knows more of its words than English does."""
+    lexicon, tokens = (
+        lexicon_of(tree),
+        [token for token in _TOKEN.findall(text.lower()) if token[0].isalpha()],
+    )
+    unknown = sum(not (is_word(x) or x in FILLER or word_key(x) in atlas().listing) for x in tokens)
+    if not unknown or (text.isascii() and lexicon.concept(text.lower()) is not None):
+        return None
+    terms = {term: tree.ids[concept] for term, concept in tree.concept_of_term.items()}
+    return in_english(text, terms | dict(zip(tree.ids, tree.ids, strict=True)), unknown)
 
 
 def settled(read: Sequence[ReadWish], said: Sequence[Saying] = ()) -> Wishes:

@@ -6,8 +6,9 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
-from concepts.reading.terms.spelling import is_plural
-from evidence.prose import listing
+from concepts.languages.en.spelling import is_plural
+from concepts.languages.language import ENGLISH
+from concepts.languages.messages import Messages, messages_in
 from evidence.verdicts import Verdict
 
 PLACEHOLDER = re.compile(r"\{(\w*)\}")
@@ -19,6 +20,7 @@ MIXED = "For {features}, reviews are mixed but mostly good."
 PAPER = "You might be interested in {features}, on which this item performs well."
 NAMED_IN_OUR_SENTENCE = 3  # so that it fits a product card
 UNBACKED = "The model suggests {features}, which the reviews do not back."
+_ENGLISH = messages_in(ENGLISH.code)
 
 
 def _checked_template(template: str) -> str:
@@ -51,7 +53,12 @@ class Wording(BaseModel):
     )
 
     def sentence(
-        self, item: str, reasons: Sequence[tuple[str, Verdict]], personal: bool, is_paper: bool = False
+        self,
+        item: str,
+        reasons: Sequence[tuple[str, Verdict]],
+        personal: bool,
+        is_paper: bool = False,
+        words: Messages = _ENGLISH,
     ) -> str:
         """`reasons` are names with their verdicts. Only the paper's variants give the verdict "none"."""
         main = self.personal if personal else self.general
@@ -67,61 +74,82 @@ class Wording(BaseModel):
             "none": UNBACKED,
         }
         parts = [
-            _filled(template, item=item, features=listing(names))
+            _filled(words.template(template), item=item, features=words.listing(names))
             for template in dict.fromkeys(templates.values())
             if (names := [name for name, found in reasons if templates[found] == template])
         ]
-        return " ".join(parts) or self.no_reasons
+        return " ".join(parts) or (self.no_reasons and words.template(self.no_reasons))
 
 
 def _filled(template: str, **values: str) -> str:
     return PLACEHOLDER.sub(lambda match: values[match[1]], template)
 
 
-def evidence_line(name: str, praised: int, criticised: int, found: Verdict, raised: int, reviews: int) -> str:
-    pronoun = "them" if is_plural(name) else "it"
-    here = f"{_reviewers(praised)} {_agreeing('praise', praised)} {pronoun}"
+def evidence_line(
+    name: str,
+    praised: int,
+    criticised: int,
+    found: Verdict,
+    raised: int,
+    reviews: int,
+    words: Messages = _ENGLISH,
+) -> str:
+    it = "them" if is_plural(name) else "it"  # the other languages' sentences need no pronoun
+    here = words.count("{count} reviewer praises {it}", "{count} reviewers praise {it}", praised, it=it)
+    here = here if praised else words.say("no reviewer praises {it}", it=it)
     if criticised:
-        here += f", {criticised:,} {_agreeing('criticise', criticised)} {pronoun}"
-    here = {"thin": "so far ", "mixed": "opinion is mixed: "}.get(found, "") + here
-    return (
-        f"{here}; you mentioned {pronoun} in {raised:,} of your {reviews:,} reviews" if raised > 1 else here
-    )
+        both = "{praise}, {count} criticises {it}", "{praise}, {count} criticise {it}"
+        here = words.count(*both, criticised, praise=here, it=it)
+    if hedged := {"thin": "so far {counts}", "mixed": "opinion is mixed: {counts}"}.get(found):
+        here = words.say(hedged, counts=here)
+    own = "{counts}; you mentioned {it} in {raised} of your {count} reviews"
+    return words.count(own, own, reviews, counts=here, it=it, raised=raised) if raised > 1 else here
 
 
-def because_line(name: str, sources: Sequence[str]) -> str:
+def because_line(name: str, sources: Sequence[str], words: Messages = _ENGLISH) -> str:
     """Without the concept itself, of which the evidence line speaks."""
-    others = [each for each in sources if each != name]
-    return f"for you because you have mentioned {listing(others)}" if others else ""
+    others = words.listing([each for each in sources if each != name])
+    return words.say("for you because you have mentioned {features}", features=others) if others else ""
 
 
-def apart_line(times: float | None, rivals: int) -> str:
+def apart_line(times: float | None, rivals: int, words: Messages = _ENGLISH) -> str:
     """Rounded down, so that it claims no more than is so."""
     if times is None:
-        return f"none of {rivals} similar items is praised for this"
+        none = "none of {count} similar items is praised for this"
+        return words.count(none, none, rivals)
     if times < 2:
-        return f"praised {int(10 * times - 10) * 10}% more often here than for similar items"
-    often = "twice" if times < 3 else f"{int(times)} times" if times < 11 else "over 10 times"
-    return f"praised {often} as often here as for similar items"
+        more = int(10 * times - 10) * 10
+        return words.say("praised {share}% more often here than for similar items", share=more)
+    if times < 3:
+        return words.say("praised twice as often here as for similar items")
+    if times >= 11:
+        return words.say("praised over 10 times as often here as for similar items")
+    often = "praised {count} times as often here as for similar items"
+    return words.count(often, often, int(times))
 
 
-def caveat_line(name: str, praised: int, criticised: int, found: Verdict, raised: int) -> str:
-    often = "twice" if raised == 2 else f"{raised:,} times"
-    subject = f"{name}, which you have mentioned {often}," if raised > 1 else name
-    subject += " are" if is_plural(name) else " is"
+def caveat_line(
+    name: str, praised: int, criticised: int, found: Verdict, raised: int, words: Messages = _ENGLISH
+) -> str:
+    subject, be = name, "are" if is_plural(name) else "is"
+    if raised == 2:
+        subject = words.say("{name}, which you have mentioned twice,", name=name)
+    elif raised > 2:
+        often = "{name}, which you have mentioned {count} times,"
+        subject = words.count(often, often, raised, name=name)
     if not praised and not criticised:
-        return f"{subject} never praised here."
-    counts = f"criticised by {_reviewers(criticised)} and praised by {f'{praised:,}' if praised else 'none'}"
-    return f"{subject} {counts}{ {'thin': ' so far', 'mixed': ', so opinion is mixed'}.get(found, '') }."
+        return words.say("{subject} {be} never praised here.", subject=subject, be=be)
+    blame = "{subject} {be} criticised by {count} reviewer", "{subject} {be} criticised by {count} reviewers"
+    here = words.count(*blame, criticised, subject=subject, be=be)
+    praise = "{criticism} and praised by {count}"
+    here = (
+        words.count(praise, praise, praised, criticism=here)
+        if praised
+        else words.say("{criticism} and praised by none", criticism=here)
+    )
+    ending = {"thin": "{counts} so far.", "mixed": "{counts}, so opinion is mixed."}.get(found, "{counts}.")
+    return words.say(ending, counts=here)
 
 
-def unmet_line(names: Sequence[str]) -> str:
-    return f"Not met: praise does not lead for {listing(names)}."
-
-
-def _reviewers(count: int) -> str:
-    return {0: "no reviewer", 1: "1 reviewer"}.get(count, f"{count:,} reviewers")
-
-
-def _agreeing(verb: str, count: int) -> str:
-    return verb if count > 1 else f"{verb}s"
+def unmet_line(names: Sequence[str], words: Messages = _ENGLISH) -> str:
+    return words.say("Not met: praise does not lead for {features}.", features=words.listing(names))

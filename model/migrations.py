@@ -1,4 +1,4 @@
-"""The only code that knows model files of formats 1 and 2."""
+"""The only code that knows model files of formats 1 to 3."""
 
 from typing import Any
 
@@ -9,6 +9,7 @@ GONE_FROM_DEFAULT = tuple(f"scorer/{part}." for part in ("user", "item", "views"
 
 def convert(header: dict[str, Any], arrays: dict[str, Any]) -> None:
     header.setdefault("rated", True)
+    header.setdefault("uses", {})
     config = header["sections"]["scorer"]["config"]
     for option in ("reason_weight", "reason_epochs"):
         config.pop(option, None)

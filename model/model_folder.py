@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import mmap
 import os
 import re
 from collections.abc import Callable
@@ -16,14 +15,12 @@ import safetensors
 import safetensors.numpy
 
 from basics.errors import InputError, NotReadyError
+from concepts.reading.networks.weights import mapped
 from model.migrations import convert
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 SUFFIX = ".safetensors"
 NAME = re.compile(r"(\d+)-[a-z-]+-[0-9a-f]+")
-DTYPES = {"BOOL": "?"} | {
-    f"{kind}{8 * size}": f"<{kind.lower()}{size}" for kind in "FIU" for size in (1, 2, 4, 8)
-}
 
 
 @dataclass(frozen=True)
@@ -49,10 +46,10 @@ def model_paths(folder: Path) -> list[Path]:
 
 def save_model(folder: Path, model: ModelFile) -> str:
     """Return the new name, which no reader can meet before the file is whole."""
-    content, checksum = _packed(model)
+    write, checksum = _packed(model)
     last = max((int(name.split("-")[0]) for name in model_names(folder)), default=0)
     name = f"{last + 1:04}-{model.header['variant']}-{checksum[:8]}"
-    write_whole(model_path(folder, name), content)
+    write_whole(model_path(folder, name), write)
     return name
 
 
@@ -65,23 +62,26 @@ def rewrite_models(folder: Path, change: Callable[[dict[str, Any], dict[str, np.
             write_whole(path, _packed(model)[0])
 
 
-def _packed(model: ModelFile) -> tuple[bytes, str]:
+def _packed(model: ModelFile) -> tuple[Callable[[Path], object], str]:
+    """What writes it, and its checksum."""
     arrays = {name: np.require(array, requirements="C") for name, array in model.arrays.items()}
     header = json.dumps(model.header, sort_keys=True)
     checksum = _checksum(header, arrays)
     metadata = {"format_version": str(FORMAT_VERSION), "sha256": checksum, "header": header}
-    return safetensors.numpy.save(arrays, metadata), checksum
+    return lambda path: safetensors.numpy.save_file(arrays, path, metadata), checksum
 
 
-def write_whole(path: Path, content: bytes) -> None:
+def write_whole(path: Path, write: Callable[[Path], object]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name("writing.partial")
     try:
-        with partial.open("wb") as file:
-            file.write(content)
-            file.flush()
+        write(partial)
+        with partial.open("rb") as file:
             os.fsync(file.fileno())
         partial.replace(path)
+    except safetensors.SafetensorError as error:
+        code = re.search(r"os error (\d+)", str(error))
+        raise OSError(int(code[1]) if code else None, str(error), path) from error
     finally:
         partial.unlink(missing_ok=True)
 
@@ -106,7 +106,7 @@ def _read(path: Path, with_arrays: bool) -> ModelFile:
                     f"The model {path} has format version {version}, and this whytree reads up to "
                     f"version {FORMAT_VERSION}. Upgrade whytree."
                 )
-        arrays = _mapped(path) if with_arrays else {}
+        arrays = mapped(path) if with_arrays else {}
         if with_arrays and _checksum(metadata["header"], arrays) != metadata["sha256"]:
             raise ValueError("its checksum is wrong")
         model = ModelFile(json.loads(metadata["header"]), arrays)
@@ -115,22 +115,6 @@ def _read(path: Path, with_arrays: bool) -> ModelFile:
         return model
     except (safetensors.SafetensorError, KeyError, ValueError) as error:
         raise NotReadyError(f"The model file {path} is truncated or damaged. {remedy}") from error
-
-
-def _mapped(path: Path) -> dict[str, np.ndarray]:
-    """Views of a file that safetensors has checked. It would copy them, and each worker would hold its own.
-
-    The mapping is copy-on-write only because numba compiles anew for read-only arrays. Nothing writes.
-    """
-    with path.open("rb") as file:
-        content = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
-    start = 8 + int.from_bytes(content[:8], "little")
-    places, data = json.loads(content[8:start]), np.frombuffer(content, np.uint8, offset=start)
-    del places["__metadata__"]
-    return {
-        name: data[slice(*place["data_offsets"])].view(DTYPES[place["dtype"]]).reshape(place["shape"])
-        for name, place in places.items()
-    }
 
 
 def _checksum(header: str, arrays: dict[str, np.ndarray]) -> str:

@@ -32,6 +32,7 @@ User = Annotated[Id | None, Field(description="The shopper's id. Without it, the
 Wishes = Annotated[
     str, Field(max_length=limits.ID_LENGTH, description='Such as "quiet room, good breakfast".')
 ]
+Language = Annotated[str, Field(max_length=100, description="The shopper's, such as de.")]
 Top = Annotated[int, Field(ge=1, le=20)]
 
 
@@ -57,9 +58,9 @@ def create_server(workspace: Workspace) -> MCPServer:
         }
 
     @tool
-    def explain(item: Id, user: User = None, wishes: Wishes = "") -> Brief:
+    def explain(item: Id, user: User = None, wishes: Wishes = "", language: Language = "") -> Brief:
         """Why an item suits a shopper, and what to watch out for, with counts and quotes."""
-        options = ExplainOptions(quotes=1, links=False, wishes=wishes)
+        options = ExplainOptions(quotes=1, links=False, wishes=wishes, language=language)
         return briefs.explanation(next(explanations.explain_pairs(workspace, [(user, item)], options)))
 
     @tool

@@ -20,6 +20,7 @@ from workflows.answers.shop_wording import read_wording, store_wording
 
 router = APIRouter()
 HOW_SPECIFIC = "0 favours what is most often praised; more favours rarer concepts, which say more."
+IN_LANGUAGE = "A BCP 47 tag: sentences and names in that language, and quotes in it first."
 
 
 class Pair(BaseModel):
@@ -46,6 +47,7 @@ class Batch(BaseModel):
         False, description="Leave out pairs whose item is unknown, and answer the rest."
     )
     wishes: str = Field("", max_length=limits.ID_LENGTH, description="Free text that stands for interests.")
+    language: str = Field("", max_length=100, description=IN_LANGUAGE)
 
 
 @router.get("/v1/explanations", response_model=Explanation)
@@ -60,6 +62,7 @@ def explanation(
     detail: Annotated[bool, Query(description="Add the attention weights and the scores.")] = False,
     wishes: StatedWishes = "",
     specificity: Annotated[float, Query(ge=0, le=limits.SPECIFICITY, description=HOW_SPECIFIC)] = SPECIFICITY,
+    language: Annotated[str, Query(max_length=100, description=IN_LANGUAGE)] = "",
 ) -> Response:
     """Why an item suits a user. Without a user, what it is praised for."""
     options = ExplainOptions(
@@ -70,6 +73,7 @@ def explanation(
         wishes=wishes,
         specificity=specificity,
         caveats=caveats,
+        language=language,
     )
     (answer,) = explain_pairs(workspace, [(user, item)], options)
     # Returned as it is, the answer would be validated again on another thread.
@@ -88,6 +92,7 @@ def explanations(workspace: CurrentWorkspace, batch: Batch) -> list[Explanation]
         wishes=batch.wishes,
         specificity=batch.specificity,
         caveats=batch.caveats,
+        language=batch.language,
     )
     answers = list(explain_pairs(workspace, pairs, options))
     if not warnings:

@@ -1,6 +1,5 @@
 """`/v1/export`."""
 
-import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from zipfile import ZipFile
@@ -24,6 +23,4 @@ def export(workspace: CurrentWorkspace) -> StreamingResponse:
         for table in export_graph(workspace, Path(folder)):
             archive.write(Path(folder, table.file), table.file)
     packed.seek(0)
-    return StreamingResponse(
-        iter(lambda: packed.read(shutil.COPY_BUFSIZE), b""), media_type="application/zip"
-    )
+    return StreamingResponse(iter(lambda: packed.read(2**20), b""), media_type="application/zip")

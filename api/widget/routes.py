@@ -32,6 +32,7 @@ class Question(BaseModel):
     token: Annotated[str, Field(max_length=8 * limits.ID_LENGTH + 100)]
     item: Annotated[str, Field(min_length=1, max_length=limits.ID_LENGTH)]
     caveats: Annotated[int, Field(ge=0, le=limits.CAVEATS)] = CAVEATS
+    language: Annotated[str, Field(max_length=100)] = ""
 
 
 @router.get(WIDGET_FOLDER + "whytree.js")
@@ -47,7 +48,9 @@ async def answer(workspace: CurrentWorkspace, request: Request) -> Response:
     try:
         question = Question.model_validate_json(await request.body())
         user = user_of(question.token, request.app.state.widget_secrets)
-        found = await run_in_threadpool(highlights, workspace, user, question.item, question.caveats)
+        found = await run_in_threadpool(
+            highlights, workspace, user, question.item, question.caveats, question.language
+        )
     except ValidationError:
         return error_response(request.scope, 422, "bad_input", "Send a token and an item.", PRIVATE)
     except TokenError as error:

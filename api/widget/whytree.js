@@ -18,7 +18,7 @@
     mark { background: none; color: inherit; font-weight: 600; }`;
 
   const script = document.currentScript;
-  const { item, token, caveats, into, sayTitle = "What customers say", suitsTitle = "Why it suits you" } = script.dataset;
+  const { item, token, caveats, into, sayTitle, suitsTitle } = script.dataset;
 
   function element(tag, attributes, ...children) {
     const made = document.createElement(tag);
@@ -27,35 +27,36 @@
     return made;
   }
 
-  function quotation({ text, start, end }) {
+  function quotation({ text, start, end, language }) {
     const points = [...text];
     const part = (from, to) => points.slice(from, to).join("");
     const marked = element("mark", {}, part(start, end));
-    return element("blockquote", { part: "quote" }, element("bdi", {}, part(0, start), marked, part(end)));
+    return element("blockquote", { part: "quote", lang: language }, element("bdi", {}, part(0, start), marked, part(end)));
   }
 
   function point({ name, polarity, phrases, text, apart, because, quote }) {
     const side = polarity > 0 ? "praise" : "criticism";
     const lines = [text, apart, because].map((line) => line && element("span", { class: "counts", part: "counts" }, line));
-    const said = phrases.map(({ text, reviews }) => `${text} (${reviews})`).join(" · ");
-    const keyPoints = said && element("bdi", { class: "points", part: "points" }, said);
+    const said = phrases.flatMap(({ text, reviews, language }) => [" · ", element("span", { lang: language }, `${text} (${reviews})`)]);
+    const keyPoints = said.length && element("bdi", { class: "points", part: "points" }, ...said.slice(1));
     return element("li", { class: side, part: side }, element("b", {}, name), keyPoints, ...lines, quote && quotation(quote));
   }
 
   function section(title, said) {
     if (!said) return "";
-    const heading = element("h2", { part: "title" }, title);
+    const heading = element("h2", { part: "title" }, title ?? said.title);
     const points = element("ul", {}, ...said.points.map(point));
     return element("section", { part: "section" }, heading, element("p", {}, said.sentence), points);
   }
 
   async function show() {
-    const body = JSON.stringify({ item, token, caveats });
+    const language = ((into && document.querySelector(into)) || script).closest("[lang]")?.lang;
+    const body = JSON.stringify({ item, token, caveats, language });
     const reply = await fetch(new URL("answer", script.src), { method: "POST", body, credentials: "omit" });
     const answer = await reply.json();
     if (!reply.ok) throw new Error(answer.error.message);
     if (!answer.customers_say && !answer.suits_you) return;
-    const host = element("div", { class: "whytree" });
+    const host = element("div", { class: "whytree", lang: answer.language });
     const root = host.attachShadow({ mode: "open" });
     // Unlike a style element, this passes a page's Content-Security-Policy.
     const sheet = new CSSStyleSheet();

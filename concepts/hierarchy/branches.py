@@ -7,8 +7,8 @@ import numpy as np
 
 from concepts.hierarchy.skeleton import Skeleton
 from concepts.hierarchy.term_use import TermUse
-from concepts.reading.terms.phrases import is_common
-from concepts.reading.terms.spelling import word_key
+from concepts.languages.en.phrases import is_common
+from concepts.languages.en.spelling import word_key
 from concepts.text_vectors import unit_length
 
 ALIKE = (0.08, 0.25)  # the least mean cosine within a branch, and within a group beneath it

@@ -14,8 +14,8 @@ from concepts.hierarchy.taxonomy import ROOT, KnownConcepts
 from concepts.hierarchy.term_use import TermUse, modifiers, shorter_phrases
 from concepts.hierarchy.term_vectors import STUDIED_TERMS
 from concepts.hierarchy.trades import Trades, atlas
-from concepts.reading.terms.phrases import can_name_a_feature
-from concepts.reading.terms.spelling import word_key
+from concepts.languages.en.phrases import can_name_a_feature
+from concepts.languages.en.spelling import word_key
 from concepts.tree import Relation
 
 FEW_MATCHED = 0.25

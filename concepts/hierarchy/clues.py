@@ -9,8 +9,8 @@ from scipy.special import softmax
 from concepts.hierarchy.skeleton import Skeleton
 from concepts.hierarchy.term_use import TermUse, modifiers, shorter_phrases
 from concepts.hierarchy.term_vectors import TermVectors, word_vectors
-from concepts.reading.terms.dictionary import is_word
-from concepts.reading.terms.spelling import word_key
+from concepts.languages.en.dictionary import is_word
+from concepts.languages.en.spelling import word_key
 from concepts.text_vectors import unit_length
 from concepts.tree import Relation
 

@@ -6,7 +6,7 @@ from concepts.hierarchy.outline import Outline
 from concepts.hierarchy.taxonomy import name_key
 from concepts.hierarchy.trade_files import Trade
 from concepts.hierarchy.trades import OWN, Trades
-from concepts.reading.terms.spelling import word_key
+from concepts.languages.en.spelling import word_key
 from concepts.tree import Relation
 
 LEAST_SHARED_WORDS, LEAST_SHARED_SHARE = 3, 0.2  # for one trade's branch to hang in another's

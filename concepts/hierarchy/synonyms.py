@@ -9,9 +9,9 @@ from rapidfuzz.distance import DamerauLevenshtein
 
 from concepts.hierarchy.skeleton import Skeleton
 from concepts.hierarchy.term_vectors import word_vectors
-from concepts.reading.terms.dictionary import base_forms
-from concepts.reading.terms.phrases import is_common
-from concepts.reading.terms.spelling import word_key
+from concepts.languages.en.dictionary import base_forms
+from concepts.languages.en.phrases import is_common
+from concepts.languages.en.spelling import word_key
 
 _SLIPS: Any = DamerauLevenshtein.distance  # its own stubs do not take it as a scorer
 LETTERS_FOR_SLIPS = (5, 7)  # a word may have one wrong letter from this length on, and two from that

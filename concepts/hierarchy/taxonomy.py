@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence, Set
 
 from concepts.hierarchy.outline import Outline
 from concepts.hierarchy.term_use import TermUse
-from concepts.reading.terms.spelling import canonical
+from concepts.languages.en.spelling import canonical
 from concepts.tree import ConceptTree
 
 ROOT = "everything"

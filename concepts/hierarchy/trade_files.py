@@ -7,7 +7,7 @@ from typing import cast, get_args
 
 from basics import limits
 from basics.errors import InputError, LimitError
-from concepts.reading.terms.spelling import word_key
+from concepts.languages.en.spelling import word_key
 from concepts.tree import Relation
 from loaders.tables.files import open_text
 

@@ -7,7 +7,7 @@ from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 from concepts.hierarchy.trade_files import Entry, Trade, read_trade
-from concepts.reading.terms.spelling import canonical, word_key
+from concepts.languages.en.spelling import canonical, word_key
 from concepts.tree import ConceptTree
 
 FOLDER = Path(__file__).with_name("atlas")
@@ -195,7 +195,26 @@ def atlas() -> Atlas:
 
 @lru_cache(maxsize=2)
 def trades_of(tree: ConceptTree) -> Trades:
-    return atlas().choose(dict.fromkeys(tree.concept_of_term, 1))
+    """A concept whose terms are all in another language speaks by its English name."""
+    listed, named = atlas().listing, zip(tree.concepts, english_names(tree), strict=True)
+    twins = (
+        name
+        for each, name in named
+        if each.terms and not any(word_key(term) in listed for term in each.terms)
+    )
+    return atlas().choose(
+        dict.fromkeys([*tree.concept_of_term, *(x for x in twins if word_key(x) in listed)], 1)
+    )
+
+
+@lru_cache(maxsize=2)
+def english_names(tree: ConceptTree) -> list[str]:
+    """The atlas's ids are English, even where the names are in another language."""
+    named = zip(tree.ids, tree.names, strict=True)
+    return [
+        id if word_key(id) != word_key(name) and word_key(id) in atlas().listing else name
+        for id, name in named
+    ]
 
 
 @lru_cache(maxsize=2)

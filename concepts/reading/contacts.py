@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from concepts.reading.terms.function_words import word_set
-
 # Endings that are also words count only before a path, since "good.It" is two sentences.
 _ENDINGS = (
     "com|net|org|edu|gov|info|biz|io|co|app|dev|xyz|shop|store|online|site|link|club|blog|ly|tv|gg"
@@ -22,7 +20,7 @@ _ADDRESS = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 # Most texts have none of these signs, and that is quick to see.
-_SIGNS = word_set("@ ＠ 64; ttp txp xxp ftp www dot at] at) at} [.] (.) gmail yahoo hotmail outlook icloud")
+_SIGNS = "@ ＠ 64; ttp txp xxp ftp www dot at] at) at} [.] (.) gmail yahoo hotmail outlook icloud".split()  # noqa: SIM905
 _DOT_IN_A_NAME = re.compile(r"\.(?:[a-z]| ?(?:com|org)\b)")
 _DIGIT = "zero|oh|one|two|three|four|five|six|seven|eight|nine"
 _DIGITS, _SEVEN_DIGITS = _DIGIT.split("|"), re.compile(r"[0-9](?:\D{0,3}[0-9]){6}")

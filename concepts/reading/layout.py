@@ -7,9 +7,9 @@ from typing import Any
 
 import pandas as pd
 
+from concepts.languages.en.phrases import can_name_a_feature
+from concepts.languages.language import ENGLISH
 from concepts.reading.tags import LINE_BREAK, shows_markup
-from concepts.reading.terms.function_words import word_set
-from concepts.reading.terms.phrases import can_name_a_feature
 
 HEADINGS = [
     ("Pros", "Cons"),
@@ -27,10 +27,7 @@ _HEADING = re.compile(
 _END_OF_A_LINE, _END_OF_A_LIST = re.compile(r"\n|\. |\Z"), re.compile(r"\n\s*\n|\Z")
 _ENTRY = re.compile(r"\b(?!and |or )\w(?:(?! and | or | & | - )[\w '’-])*(?<! )")
 # With one of these a list is prose, or says that there is nothing to list.
-_PROSE = word_set(
-    """i we it they you there is are was were be has have had do does did can could would will but not if
-    none nothing n na all everything"""
-)
+_PROSE = ENGLISH.words("prose")
 _MOST_HEADINGS, _LONGEST_LIST, _MOST_WORDS_OF_AN_ENTRY = 20, 250, 4
 _LISTED_CONFIDENCE, _LISTED_STRENGTH = 0.85, 0.4  # the first is what the readers give such entries
 _FINISHED_LINE = re.compile(rf"[.!?]\s*(?:{LINE_BREAK.pattern})", re.IGNORECASE)

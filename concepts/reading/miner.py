@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -13,17 +14,20 @@ import pandas as pd
 
 from basics.progress import Progress, silent
 from concepts.hierarchy.trades import Trades
-from concepts.reading.corpus import read_all
+from concepts.languages.en.function_words import FUNCTION_WORDS
+from concepts.languages.en.people import names_a_person, regulars
+from concepts.languages.en.phrases import LONGEST_TERM
+from concepts.languages.en.spelling import canonical
+from concepts.languages.language import ENGLISH, LANGUAGES, Language
+from concepts.reading.corpus import Reading, read_all
+from concepts.reading.foreign import NO_TWIN, english_terms, foreign_opinions
 from concepts.reading.markup import readable
 from concepts.reading.networks.heads import ALSO_IMPLIED, IMPLIED_TERMS
 from concepts.reading.notices import Notices
-from concepts.reading.people import names_a_person, regulars
-from concepts.reading.reader import ReaderName, Reading, reader_named
+from concepts.reading.reader import ReaderName, reader_named
 from concepts.reading.terms.cues import cued_terms, terms_by_trade
-from concepts.reading.terms.function_words import FUNCTION_WORDS
-from concepts.reading.terms.phrases import LONGEST_TERM
-from concepts.reading.terms.spelling import canonical
 from concepts.reading.terms.vocabulary import MOST_TERMS, PAPER_CANDIDATES, Vocabulary, following_the_rating
+from concepts.reading.workers import Workers
 
 Features = Literal["default", "paper"]
 
@@ -41,6 +45,7 @@ _COLUMNS = [
     "itself",
 ]
 _QUOTE = ["strength", "quote_start", "quote_end"]
+_FOREIGN = ["english", "is_kind", "gloss"]
 _CLAUSE_REACH = 30  # characters on either side of an opinion
 _WORD = re.compile(r"\w+")
 _NEXT_WORD = re.compile(r" ([a-z]{2,30})\b")
@@ -54,17 +59,21 @@ _OPEN_PHRASE = re.compile(r"\b(?:a|an|with|of|for|to|from|in|on|the)(?: [a-z]+){
 class Mined:
     opinions: pd.DataFrame
     """review (a place among the texts), term, form, start, end, polarity, opinion, confidence, implied,
-    itself, strength, quote_start, quote_end. An implied opinion has its own offsets, and "" for no term."""
-    not_english: list[int]
+    itself, strength, quote_start, quote_end. An implied opinion has its own offsets, and "" for no term.
+
+    In other languages: `english`, the term's twin or what it `is_kind` of, and the opinion's `gloss`.
+    """
+    reading: Reading
     trades: Trades
 
     @cached_property
     def mentions(self) -> pd.DataFrame:
         """Those that the graph keeps: with a term that says something."""
-        terms = self.opinions["term"]
-        return self.opinions[
-            terms.isin([term for term in terms.unique() if term and not self.trades.is_empty(term)])
+        terms = in_english(self.opinions)["term"]
+        kept = [
+            term for term in terms.unique() if term not in ("", NO_TWIN) and not self.trades.is_empty(term)
         ]
+        return self.opinions[terms.isin(kept)]
 
 
 @dataclass(frozen=True)
@@ -72,6 +81,7 @@ class Miner:
     reader: ReaderName = "careful"
     vocabulary: Vocabulary = Vocabulary()  # noqa: RUF009 (it is frozen)
     notices: Notices = frozenset()
+    is_multilingual: bool | None = None  # None leaves it to each batch of texts
 
     @classmethod
     def fit(
@@ -85,39 +95,60 @@ class Miner:
         own_atlas: str = "",
     ) -> Self:
         """Learn the vocabulary of texts that have been read. Only the paper's choice looks at the ratings."""
-        named = reading.opinions[reading.opinions["named"]]
+        read = _by_language(reading)
+        named = read[ENGLISH][read[ENGLISH]["named"]]
+        foreign = Counter(term for each in list(read)[1:] for term in english_terms(texts, read[each], each))
         phrases, most = (
             _words(texts, named, "start", "end"),
             PAPER_CANDIDATES if features == "paper" else MOST_TERMS,
         )
-        vocabulary = Vocabulary.learn(phrases, named["capitalised"].tolist(), known_terms, most, own_atlas)
+        vocabulary = Vocabulary.learn(
+            phrases, named["capitalised"].tolist(), known_terms, most, own_atlas, foreign
+        )
         spans = named[["review", "start", "end"]].to_numpy().tolist()
         vocabulary = replace(vocabulary, people=regulars((texts[n], start, end) for n, start, end in spans))
         if features == "paper":
             found = cls(reader, vocabulary).mentions_in(texts, reading).mentions
             terms = following_the_rating(found["review"].to_numpy(), found["term"].to_numpy(), ratings)
-            return cls(reader, replace(vocabulary, terms=terms, is_open=False), reading.notices)
+            return cls(
+                reader,
+                replace(vocabulary, terms=terms, is_open=False),
+                reading.notices,
+                reading.is_multilingual,
+            )
         terms = vocabulary.terms.union(filter(None, IMPLIED_TERMS), cued_terms(vocabulary.trades))
-        return cls(reader, replace(vocabulary, terms=terms), reading.notices)
+        return cls(reader, replace(vocabulary, terms=terms), reading.notices, reading.is_multilingual)
 
     def opened(self) -> Self:
         """For a review that arrives later: its words had no chance to be among the corpus's commonest."""
         return replace(self, vocabulary=replace(self.vocabulary, is_open=True))
 
-    def mine(self, texts: Sequence[str], progress: Progress = silent, saved: Path | None = None) -> Mined:
+    def mine(
+        self,
+        texts: Sequence[str],
+        progress: Progress = silent,
+        saved: Path | None = None,
+        workers: Workers | None = None,
+    ) -> Mined:
         """Offsets count code points. A review's mentions depend on its own text alone."""
+        reader = reader_named(self.reader)
         return self.mentions_in(
-            texts, read_all(reader_named(self.reader), texts, progress, saved, self.notices)
+            texts, read_all(reader, texts, progress, saved, self.notices, self.is_multilingual, workers)
         )
 
     def mentions_in(self, texts: Sequence[str], reading: Reading) -> Mined:
-        read = reading.opinions
+        others = _by_language(reading)
+        read = others.pop(ENGLISH)
         read = read.assign(opinion=pd.array(_whole_opinions(texts, read), "str"))
         named = self._named(texts, read[read["named"]])
         parts = [named, self._implied(texts, read[~read["named"]], named), self._known(texts, named, reading)]
-        opinions = pd.concat([part[_COLUMNS + _QUOTE] for part in parts if len(part) or part is named])
+        parts = [
+            part.assign(english="", is_kind=False, gloss="") for part in parts if len(part) or part is named
+        ]
+        parts += [foreign_opinions(texts, own, language, self.vocabulary) for language, own in others.items()]
+        opinions = pd.concat([part[_COLUMNS + _QUOTE + _FOREIGN] for part in parts])
         opinions = opinions.sort_values(["review", "start"], kind="stable", ignore_index=True)
-        return Mined(opinions, reading.not_english.tolist(), self.vocabulary.trades)
+        return Mined(opinions, reading, self.vocabulary.trades)
 
     def _named(self, texts: Sequence[str], spans: pd.DataFrame) -> pd.DataFrame:
         def term_of(phrase: str) -> tuple[str, str, int, int]:
@@ -179,7 +210,7 @@ class Miner:
         rows, known = [], self.vocabulary.known
         openings = {term.split()[0][:3] for term in known}
         taken = named.groupby("review")[["start", "end"]].agg(list).T.to_dict("list") if known else {}
-        for review in np.setdiff1d(np.arange(len(texts) if known else 0), reading.not_english).tolist():
+        for review in np.flatnonzero((reading.languages == ENGLISH.code) & bool(known)).tolist():
             words = list(_WORD.finditer(text := readable(texts[review], reading.notices)))
             spans = list(zip(*taken.get(review, ()), strict=True))
             for first in (n for n, word in enumerate(words) if word[0][:3].lower() in openings):
@@ -199,7 +230,14 @@ class Miner:
         sets["notices"] = sorted(self.notices)
         trades = {"trade_ids": vocabulary.trade_ids, "own_atlas": vocabulary.own_atlas}
         return json.dumps(
-            {"reader": self.reader, "is_open": vocabulary.is_open, **sets, **trades}, sort_keys=True
+            {
+                "reader": self.reader,
+                "is_multilingual": self.is_multilingual,
+                "is_open": vocabulary.is_open,
+                **sets,
+                **trades,
+            },
+            sort_keys=True,
         )
 
     @classmethod
@@ -211,7 +249,7 @@ class Miner:
         vocabulary = Vocabulary(
             terms, known, stored["is_open"], names, tuple(stored["trade_ids"]), stored["own_atlas"], people
         )
-        return cls(stored["reader"], vocabulary, notices)
+        return cls(stored["reader"], vocabulary, notices, stored["is_multilingual"])
 
 
 def mine_corpus(
@@ -222,10 +260,32 @@ def mine_corpus(
     known_terms: Iterable[str] = (),
     progress: Progress = silent,
     saved: Path | None = None,
+    multilingual: bool | None = None,
 ) -> Mined:
     """As a first load would."""
-    reading = read_all(reader_named(reader), texts, progress, saved)
+    reading = read_all(reader_named(reader), texts, progress, saved, None, multilingual)
     return Miner.fit(reader, texts, reading, ratings, features, known_terms).mentions_in(texts, reading)
+
+
+def in_english(opinions: pd.DataFrame) -> pd.DataFrame:
+    """With each foreign term's twin in its place."""
+    is_foreign = opinions["english"] != ""
+    return opinions.assign(
+        **{name: opinions[name].mask(is_foreign, opinions["english"]) for name in ("term", "form")}
+    )
+
+
+def _by_language(reading: Reading) -> dict[Language, pd.DataFrame]:
+    """English comes first, and is always there."""
+    opinions = reading.opinions
+    codes = reading.languages[opinions["review"].to_numpy()]
+    others = {
+        each: opinions[codes == code]
+        for code, each in LANGUAGES.items()
+        if each is not ENGLISH and code in codes
+    }
+    is_english = (codes == ENGLISH.code) | ~np.isin(codes, list(LANGUAGES))
+    return {ENGLISH: opinions[is_english]} | (others if reading.is_multilingual else {})
 
 
 def _widened(texts: Sequence[str], spans: pd.DataFrame, compounds: Set[str]) -> pd.DataFrame:

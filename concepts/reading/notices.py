@@ -76,7 +76,7 @@ def sentences(text: str, start: int = 0, end: int | None = None) -> list[tuple[s
 
 
 def pieces_of(words: str) -> list[int]:
-    return sorted(set(reader_named("quick").parts[0].encode(words, add_special_tokens=False).ids))
+    return sorted(set(reader_named("quick").parts[0].pieces(words)))
 
 
 def voice(words: str) -> float:
@@ -102,7 +102,7 @@ def _at_the_edges(text: str) -> set[tuple[str, int, int]]:
 
 def _is_opinion(words: str) -> bool:
     """ "Customer support was helpful" is in a platform's words, and yet a plain verdict."""
-    found = reader_named("quick").read([words]).opinions
+    found = reader_named("quick").read([words])
     return bool((found["confidence"] >= _SURE_OPINION).any())
 
 

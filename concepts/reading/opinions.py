@@ -14,7 +14,7 @@ _LEAST_GAP_CHANCE = 0.05
 _LEAST_SENTENCE_ODDS = -1
 _LEAST_IMPLIED_CHANCE = 0.5
 _MOST_CHANCE_OF_NONE = 0.25
-_LINKS = frozenset([",", ";", "-", "&", "and", "but", "or"])
+_LINKING_MARKS = frozenset(",;-&、")
 _NEIGHBOUR_COST = 3.0  # in log odds, for an opinion in the sentence before or after its feature's
 CLUES = ["span_odds", "side_odds", "words_odds", "sentence_odds", "opposite_odds", "review_lean"]
 
@@ -42,12 +42,12 @@ def hinted(passages: Passages, outputs: np.ndarray) -> pd.DataFrame:
     `first` and `stop` bound a feature's words, or those of an opinion that is not `named`.
     """
     named, opinions = (_spans(passages, outputs, kind) for kind in ("feature", "opinion"))
-    sentence_odds = _means(
+    sentence_odds = means_of(
         outputs[:, HEADS["sentence"]], passages.sentence_starts[:-1], passages.sentence_starts[1:]
     )
     opinions = _with_unmarked(passages, outputs, opinions, sentence_odds)
     own = _own_opinions(passages, outputs, named, opinions)
-    terms = _means(_chances(outputs, "implies"), opinions.first, opinions.stop)
+    terms = means_of(chances_of(outputs, "implies"), opinions.first, opinions.stop)
 
     # Each row's opinion, where -1 picks the row's own words or an appended nothing.
     opinion = np.concatenate([own, np.arange(len(opinions.first))])
@@ -55,7 +55,7 @@ def hinted(passages: Passages, outputs: np.ndarray) -> pd.DataFrame:
     opinion_first = np.where(opinion < 0, spans.first, np.append(opinions.first, 0)[opinion])
     sentence, is_praise = passages.sentence[opinion_first], spans.polarity > 0
     odds = sentence_odds[sentence].T
-    unnamed = _means(_chances(outputs, "unnamed"), opinions.first, opinions.stop)[:, 1]
+    unnamed = means_of(chances_of(outputs, "unnamed"), opinions.first, opinions.stop)[:, 1]
     implies_one = (terms[:, 0] <= _MOST_CHANCE_OF_NONE) & (terms.max(axis=1) >= _LEAST_IMPLIED_CHANCE)
     implies = terms.argmax(axis=1) * implies_one
     return pd.DataFrame(
@@ -102,7 +102,7 @@ def _lean_of_the_rest(passages: Passages, sentence_odds: np.ndarray) -> np.ndarr
     return lead / (both + 1)
 
 
-def _chances(outputs: np.ndarray, head: str) -> np.ndarray:
+def chances_of(outputs: np.ndarray, head: str) -> np.ndarray:
     mass = np.exp(outputs[:, HEADS[head]].clip(-30, 30))
     return mass / (mass @ np.ones(mass.shape[1], np.float32))[:, None]
 
@@ -112,7 +112,7 @@ def _odds(chance: np.ndarray) -> np.ndarray:
     return np.log(chance / (1 - chance))
 
 
-def _means(values: np.ndarray, first: np.ndarray, stop: np.ndarray) -> np.ndarray:
+def means_of(values: np.ndarray, first: np.ndarray, stop: np.ndarray) -> np.ndarray:
     """Of the rows of each span."""
     if not len(first):
         return values[:0]
@@ -125,19 +125,19 @@ def _ranges(first: np.ndarray, sizes: np.ndarray) -> np.ndarray:
 
 
 def _spans(passages: Passages, outputs: np.ndarray, kind: str) -> _Spans:
-    tags = _chances(outputs, kind)
+    tags = chances_of(outputs, kind)
     chance = (1 - tags[:, OUTSIDE]) * ~passages.is_stop
     goes_on = (tags[:, CONTINUES] > tags[:, BEGINS]) & ~np.roll(passages.is_stop, 1)
     goes_on[passages.sentence_starts[:-1]] = False
     # A word at the edge of a likely span is in it only if it is likely too, given that span.
     beside = np.maximum(np.roll(chance, 1) * goes_on, np.roll(chance * goes_on, -1))
     inside = (chance >= _LEAST_SPAN_CHANCE) & (chance >= beside / 2)
-    side_chances = _chances(outputs, f"{kind}_polarity")
+    side_chances = chances_of(outputs, f"{kind}_polarity")
     if kind == "opinion":
         inside, goes_on = _in_whole_phrases(passages, outputs, chance, inside, goes_on, side_chances)
     goes_on &= inside & np.roll(inside, 1)
     first, stop = np.flatnonzero(inside & ~goes_on), np.flatnonzero(inside & ~np.roll(goes_on, -1)) + 1
-    chances = _means(side_chances, first, stop)
+    chances = means_of(side_chances, first, stop)
     peak = np.maximum.reduceat(chance * inside, first) if len(first) else chance[:0]
     return _Spans(first, stop, peak, chances.argmax(axis=1) - 1, chances.max(axis=1))
 
@@ -151,11 +151,13 @@ def _in_whole_phrases(
     side_chances: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Labels differ on where an opinion begins, so the tags break "arrived quickly" in two. This joins it."""
-    is_link, is_praise = passages.among(_LINKS), side_chances[:, 2] > side_chances[:, 0]
+    words = passages.language.words
+    links = _LINKING_MARKS | (words("links") or words("turns") | words("pauses"))
+    is_link, is_praise = passages.among(links), side_chances[:, 2] > side_chances[:, 0]
     joins = (is_praise == np.roll(is_praise, 1)) & (passages.sentence == np.roll(passages.sentence, 1))
     joins &= ~is_link & ~np.roll(is_link, 1)
     is_gap = np.roll(inside, 1) & joins & np.roll(inside & joins, -1) & (chance >= _LEAST_GAP_CHANCE)
-    is_gap &= _chances(outputs, "feature")[:, OUTSIDE] > 0.5
+    is_gap &= chances_of(outputs, "feature")[:, OUTSIDE] > 0.5
     is_loose_link = is_link & ~(goes_on & np.roll(inside, 1) & np.roll(inside & goes_on, -1))
     return (inside | is_gap) & ~is_loose_link, goes_on | joins
 
@@ -170,8 +172,8 @@ def _with_unmarked(
     sentence, side = np.nonzero(lacking)
     starts, sizes = passages.sentence_starts[sentence], np.diff(passages.sentence_starts)[sentence]
     words, owner = _ranges(starts, sizes), np.arange(len(sentence)).repeat(sizes)
-    chance = 1 - _chances(outputs[words], "opinion")[:, OUTSIDE]
-    side_chance = _chances(outputs[words], "opinion_polarity")[np.arange(len(words)), 2 * side[owner]]
+    chance = 1 - chances_of(outputs[words], "opinion")[:, OUTSIDE]
+    side_chance = chances_of(outputs[words], "opinion_polarity")[np.arange(len(words)), 2 * side[owner]]
     best = _best_of_each(owner, chance * side_chance - passages.is_stop[words])
     unmarked = words[best], words[best] + 1, chance[best], 2 * side - 1, side_chance[best]
     both = _Spans(*map(np.concatenate, zip(marked, unmarked, strict=True)))

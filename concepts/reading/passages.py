@@ -3,19 +3,18 @@
 import re
 import unicodedata
 from collections.abc import Callable, Sequence, Set
+from copy import copy
 from functools import lru_cache
 from itertools import chain
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from concepts.languages.identify import without_original
+from concepts.languages.language import ENGLISH, Language
+from concepts.reading.networks.base_model import MOST_PIECES, Tokenizer
 from loaders.entities import unescaped
 
-if TYPE_CHECKING:
-    from tokenizers import CompiledTokenizer
-
-OPENING_PIECE, CLOSING_PIECE = 101, 102  # BERT's [CLS] and [SEP]
-MOST_PIECES = 128
 # A window takes no further sentence past this size, except a short one such as "It was not."
 _FULL_WINDOW, _SHORT_SENTENCE = 90, 9
 _PIECES_OF_A_WORD = 6
@@ -37,8 +36,8 @@ _WORD = re.compile(
 )
 _ODD_APOSTROPHES = str.maketrans(dict.fromkeys("’‘`´ʼ′", "'") | dict.fromkeys("“”", '"'))
 _LINE_BREAK = re.compile(r"[\n\r•]|</?(?:br|p|li|div|h\d)\b", re.IGNORECASE)
-_ABBREVIATIONS = frozenset(["mr", "mrs", "ms", "dr", "st", "vs", "approx", "mt"])
-_TRANSLATION = re.compile(r"\((?:translated by \w+|original)\)", re.IGNORECASE)
+_STOPS = ".!?…。"
+_LONGEST_ABBREVIATION = 3
 
 
 class _Word(NamedTuple):
@@ -54,13 +53,17 @@ class _Word(NamedTuple):
 class Passages:
     """The words of some texts in one run. Offsets count code points in each word's own text."""
 
-    def __init__(self, texts: Sequence[str], tokenizer: "CompiledTokenizer") -> None:
-        self.texts = texts
-        parts = _WORD.split("\n".join(map(_without_original, texts)) + "\n")
+    def __init__(self, texts: Sequence[str], tokenizer: Tokenizer, language: Language = ENGLISH) -> None:
+        self.texts, self.language, self._tokenizer = texts, language, tokenizer
+        parts = _WORD.split(joined := "\n".join(map(without_original, texts)) + "\n")
+        parts = parts if language is ENGLISH else _split_further(parts, language)
         edges = np.fromiter(map(len, parts), np.int64, len(parts)).cumsum()
         written = parts[1::2]
+        if tokenizer.is_multilingual:
+            starts = zip(written, edges[:-1:2].tolist(), strict=True)
+            written = [" " * joined[start - 1].isspace() + word for word, start in starts]
         numbers = {word: number for number, word in enumerate(dict.fromkeys(written))}
-        known = [_describe(word, tokenizer) for word in numbers]
+        known = [_describe(word, tokenizer, language) for word in numbers]
         spellings, pieces, *kinds = zip(*known, strict=True)
         word = np.fromiter(map(numbers.__getitem__, written), np.int64, len(written))
         is_stop, is_break, is_abbreviation, is_capitalised, is_markup = (np.array(kind) for kind in kinds)
@@ -79,6 +82,11 @@ class Passages:
         self.is_capitalised, self.is_markup = is_capitalised[word], is_markup[word] | follows_markup
 
         abbreviated = np.roll(is_abbreviation[word], 1) & self.among({"."})
+        if (
+            language is not ENGLISH
+        ):  # a short word before a stop is an abbreviation, unless ICU ends a sentence
+            found = np.searchsorted(start, np.fromiter(language.sentence_starts(joined), np.int64))
+            abbreviated[found - 1] = False
         self.is_stop = is_break[word] | (is_stop[word] & ~abbreviated)
         opens = np.roll(self.is_stop, 1) | (np.diff(self.text, prepend=-1) > 0)
         # "O.K." is one word, whose stop may also be its sentence's.
@@ -106,6 +114,18 @@ class Passages:
     def among(self, spellings: Set[str]) -> np.ndarray:
         return np.fromiter(map(spellings.__contains__, self._spellings), bool)[self._word]
 
+    def only(self, sentences: np.ndarray) -> "Passages":
+        """Those of a mask, as far as `windows` and `window_pieces` need them."""
+        part, words, sizes = copy(self), sentences[self.sentence], np.diff(self.piece_starts)
+        part.text, part.start, part.pieces = (
+            self.text[words],
+            self.start[words],
+            self.pieces[words.repeat(sizes)],
+        )
+        part.piece_starts = np.append(0, sizes[words].cumsum())
+        part.sentence_starts = np.append(0, np.diff(self.sentence_starts)[sentences].cumsum())
+        return part
+
     def windows(self) -> np.ndarray:
         """The first word of each run of sentences that is read together, and then the number of words."""
         firsts = self.sentence_starts[:-1]
@@ -122,8 +142,7 @@ class Passages:
     def window_pieces(self, first: int, stop: int) -> tuple[np.ndarray, np.ndarray]:
         """A window's pieces between the opening and the closing one, and the place of each word's first."""
         bounds = self.piece_starts[first : stop + 1]
-        pieces = np.concatenate([[OPENING_PIECE], self.pieces[bounds[0] : bounds[-1]], [CLOSING_PIECE]])
-        return pieces, bounds[:-1] - bounds[0] + 1
+        return self._tokenizer.framed(self.pieces[bounds[0] : bounds[-1]]), bounds[:-1] - bounds[0] + 1
 
 
 def _cuts_of_long_sentences(opens: np.ndarray, piece_starts: np.ndarray) -> np.ndarray:
@@ -131,28 +150,44 @@ def _cuts_of_long_sentences(opens: np.ndarray, piece_starts: np.ndarray) -> np.n
     return np.diff(into_sentence // (MOST_PIECES - 2 - _PIECES_OF_A_WORD), prepend=0) > 0
 
 
-def _without_original(text: str) -> str:
-    """Blanks all but the English of "(Translated by Google) … (Original) …", in either order."""
-    marks = list(_TRANSLATION.finditer(text)) if "(" in text else []
-    translation = next((mark for mark in marks if mark[0][1] in "Tt"), None)
-    if translation is None:
-        return text
-    end = next((mark.start() for mark in marks if mark.start() > translation.start()), len(text))
-    return text[translation.end() : end].rjust(end).ljust(len(text))
+def _split_further(parts: list[str], language: Language) -> list[str]:
+    """`parts` are gaps and words in turn, and so is the result."""
+    finer = parts[:1]
+    for word, gap in zip(parts[1::2], parts[2::2], strict=True):
+        is_whole = (
+            not word[0].isalpha() or ";" in word or "/" in word or (language.has_spaces and word.isalpha())
+        )
+        for each in [word] if is_whole else language.split(word):
+            finer += [each, ""]
+        finer[-1] = gap
+    return finer
 
 
 @lru_cache(maxsize=2**17)
-def _describe(word: str, tokenizer: "CompiledTokenizer") -> _Word:
+def _describe(word: str, tokenizer: Tokenizer, language: Language) -> _Word:
+    """`word` begins with a space where that matters to the tokenizer."""
+    space, word = (" ", word[1:]) if word[0] == " " else ("", word)
     is_break = bool(_LINE_BREAK.match(word))
-    spelling = unicodedata.normalize("NFC", unescaped(word)).translate(_ODD_APOSTROPHES).lower().strip()
+    written = (
+        unicodedata.normalize("NFC" if language is ENGLISH else "NFKC", unescaped(word))
+        .translate(_ODD_APOSTROPHES)
+        .strip()
+    )
     if is_break:
-        spelling = "."
+        written, space = ".", ""
     elif len(word) > 1 and (word[0] == "<" or "://" in word):
-        spelling = ""
+        written = ""
     elif len(word) > 1 and word[0] in ".!?…-*_=~":
-        spelling = "..." if word[0] == "." else word[0]
-    pieces = tokenizer.encode(spelling.encode(errors="ignore").decode(), add_special_tokens=False).ids
-    is_stop = spelling[:1] in (".", "!", "?", "…") and not is_break
+        written = "..." if word[0] == "." else word[0]
+    spelling = written.lower() if language is ENGLISH else language.lower(written)
+    has_case = tokenizer.is_multilingual and not written.isupper()
+    pieces = tokenizer.pieces(space + (written if has_case else spelling))
+    is_stop = bool(spelling) and spelling[0] in _STOPS and not is_break
     is_markup = len(word) > 1 and (";" in word or not spelling)
-    kinds = is_stop, is_break, spelling in _ABBREVIATIONS, word.istitle(), is_markup
-    return _Word(spelling, pieces[:_PIECES_OF_A_WORD], *kinds)
+    if language is ENGLISH:
+        is_abbreviation = spelling in language.words("abbreviations")
+    else:
+        is_abbreviation = len(spelling) <= _LONGEST_ABBREVIATION
+    return _Word(
+        spelling, pieces[:_PIECES_OF_A_WORD], is_stop, is_break, is_abbreviation, word.istitle(), is_markup
+    )

@@ -5,19 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from concepts.reading.passages import Passages
-from concepts.reading.terms.function_words import FUNCTION_WORDS, word_set
 
-_TURNS = word_set("; – — ( ) but however although though except yet")
-_PAUSES = _TURNS | word_set(", : - and so because which")
-_LEAD_INS = _PAUSES | word_set('* " also plus oh well')
-_DANGLING = _PAUSES | word_set("the a an of to with")
-# A clause that starts so hangs on another, and so does a sentence's remainder that starts with a verb.
-_DEPENDENT = word_set("if unless until whether when while since as that than to with for of or not like")
-_VERBS = word_set("is are was were has have had would will can could")
-_OPENERS = word_set(
-    """the this we our my it it's there after if when what as just having stayed spent booked bought had
-    great good nice very excellent"""
-)
+_TURN_MARKS, _PAUSE_MARKS, _LEADING_MARKS = frozenset(";–—()"), frozenset(",:-、"), frozenset('*"')
 # How well a quote reads, by its number of words and marks.
 _LENGTHS, _LENGTH_FITNESS = [1, 2, 3, 5, 16, 24, 36], [0, 0.5, 0.75, 1, 1, 0.7, 0]
 _CUT_AT_A_TURN, _CUT_AT_A_PAUSE = 0.85, 0.7
@@ -34,11 +23,16 @@ def quotes(
     passages: Passages, first: np.ndarray, stop: np.ndarray, polarity: np.ndarray, polarities: np.ndarray
 ) -> Quotes:
     """Around each run of words: its sentence, or else its clauses. `polarities` is each word's polarity."""
+    words = passages.language.words
+    turns = _TURN_MARKS | words("turns")
+    pauses = turns | _PAUSE_MARKS | words("pauses")
+    lead_ins, dangling = pauses | _LEADING_MARKS | words("lead_ins"), pauses | words("dangling")
     last_word, place = len(passages) - 1, np.arange(len(passages))
-    next_start = np.minimum.accumulate(np.where(passages.among(_LEAD_INS), last_word, place)[::-1])[::-1]
-    previous_end = np.maximum.accumulate(np.where(passages.among(_DANGLING) | passages.is_stop, 0, place))
+    next_start = np.minimum.accumulate(np.where(passages.among(lead_ins), last_word, place)[::-1])[::-1]
+    previous_end = np.maximum.accumulate(np.where(passages.among(dangling) | passages.is_stop, 0, place))
     is_hyphen = passages.among({"-"}) & (passages.start == np.roll(passages.end, 1))
-    is_dependent, is_verb = passages.among(_DEPENDENT), passages.among(_VERBS)
+    # A clause that starts so hangs on another, and so does a sentence's remainder that starts with a verb.
+    is_dependent, is_verb = passages.among(words("dependents")), passages.among(words("verbs"))
     is_question = np.logical_or.reduceat(passages.among({"?"}), passages.sentence_starts[:-1])
     counted = [
         polarities < 0,
@@ -54,7 +48,7 @@ def quotes(
     sentence_start = np.maximum.accumulate(np.where(begins, place, 0))
 
     choices = []
-    for marks, fitness_of_cut in (frozenset[str](), 1), (_TURNS, _CUT_AT_A_TURN), (_PAUSES, _CUT_AT_A_PAUSE):
+    for marks, fitness_of_cut in (frozenset[str](), 1), (turns, _CUT_AT_A_TURN), (pauses, _CUT_AT_A_PAUSE):
         opens = passages.among(marks) & ~is_hyphen | begins
         bounds, clause = np.append(np.flatnonzero(opens), len(passages)), opens.cumsum() - 1
         left = np.minimum(next_start[bounds[clause[first]]], first)
@@ -66,7 +60,7 @@ def quotes(
             markup > 0,
             (opened != closed) | (quotation_marks % 2 == 1),
             is_remainder & (is_dependent[left] | is_verb[left]),
-            is_dependent[left] & (marks is _PAUSES),
+            is_dependent[left] & (marks is pauses),
             is_verb[right - 1] & ~passages.is_stop[right.clip(max=last_word)],
             is_question[passages.sentence[right - 1]],
         ]
@@ -85,6 +79,7 @@ def _run_ons(passages: Passages) -> np.ndarray:
 
     "Good value The rooms are small" has one. "A night at The Grand" has none.
     """
-    could_end = passages.where(lambda word: word[0].isalnum() and word not in FUNCTION_WORDS)
+    function_words, openers = map(passages.language.words, ("function_words", "openers"))
+    could_end = passages.where(lambda word: word[0].isalnum() and word not in function_words)
     goes_on = passages.where(lambda word: word[0].isalpha()) & ~passages.is_capitalised
-    return passages.among(_OPENERS) & passages.is_capitalised & np.roll(could_end, 1) & np.roll(goes_on, -1)
+    return passages.among(openers) & passages.is_capitalised & np.roll(could_end, 1) & np.roll(goes_on, -1)

@@ -5,88 +5,114 @@ from collections.abc import Sequence
 from functools import cache, cached_property, partial
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 import pandas as pd
 
-from concepts.reading.language import foreign
-from concepts.reading.networks import base_model
+from concepts.languages.identify import language_of
+from concepts.languages.language import ENGLISH, Language
+from concepts.reading.doubts import doubtful_sentences
+from concepts.reading.networks.base_model import ENGLISH_BASE, MULTILINGUAL_BASE, Tokenizer
 from concepts.reading.networks.heads import IMPLIED_TERMS, OUTPUTS
 from concepts.reading.networks.weights import FOLDER, read_weights
 from concepts.reading.opinions import Calibration, decided, hinted
 from concepts.reading.passages import Passages
 from concepts.reading.quotes import quotes
-from concepts.reading.terms.function_words import FUNCTION_WORDS
 
 if TYPE_CHECKING:
-    from tokenizers import CompiledTokenizer
-
     from concepts.reading.networks.runtime import Network
 
 ReaderName = Literal["careful", "quick"]
+"""Of English. Other languages have one reader."""
+MULTILINGUAL = "multilingual"
+_EDITION = b"2"  # of the code around the weights
 _POINTING_REACH = 3  # "this little clip tuner"
-
-
-class Reading(NamedTuple):
-    opinions: pd.DataFrame
-    """A row for each feature (`named`) and for each opinion's own words, which may serve several features.
-
-    review, named, start, end, polarity, confidence, opinion_start, opinion_end, strength, quote_start,
-    quote_end; `implies`, what the opinion's words speak of, or ""; `itself`, whether
-    "this" or "these" points at the feature; `capitalised`, in mid-sentence.
-    """
-    not_english: np.ndarray
-    notices: frozenset[str] = frozenset()  # those that were left unread
+_FEWEST_TO_IDENTIFY = 4  # words and marks of a sentence
 
 
 class Reader:
     """Safe to share between threads. The network is loaded when it is first needed."""
 
-    def __init__(self, name: ReaderName, folder: Path = FOLDER) -> None:
+    def __init__(self, name: str, folder: Path = FOLDER) -> None:
         self.name, self._path = name, folder / f"{name}.safetensors"
 
     @cached_property
     def version(self) -> str:
-        return f"{self.name}-{hashlib.sha256(self._path.read_bytes()).hexdigest()[:12]}"
+        """It changes with whatever changes a reading."""
+        sifter = reader_named("quick").version.encode() if self.name == "careful" else b""
+        return f"{self.name}-{hashlib.sha256(self._path.read_bytes() + sifter + _EDITION).hexdigest()[:12]}"
 
     @cached_property
-    def parts(self) -> "tuple[CompiledTokenizer, Network, Calibration]":
+    def parts(self) -> "tuple[Tokenizer, Network, Calibration]":
         from concepts.reading.networks import graphs
         from concepts.reading.networks.runtime import Network
 
         weights, facts = read_weights(self._path)
         if self.name == "quick":
-            tokenizer = base_model.compiled_tokenizer(weights["tokenizer"].tobytes())
-            network = Network(lambda _: graphs.recurrent(weights))
+            tokenizer = Tokenizer.of(weights["tokenizer"].tobytes())
+            network = Network(lambda _: graphs.recurrent(weights), weights["words"])
         else:
-            tokenizer = base_model.tokenizer()
-            network = Network(partial(graphs.transformer, weights | {"words": base_model.word_table()}))
+            base = MULTILINGUAL_BASE if self.name == MULTILINGUAL else ENGLISH_BASE
+            tokenizer = base.tokenizer
+            weights = base.weights() | weights if base.is_multilingual else weights
+            network = Network(partial(graphs.transformer, weights), base.word_table)
         return tokenizer, network, Calibration(**facts["calibration"])
 
-    def outputs(self, texts: Sequence[str]) -> tuple[Passages, np.ndarray]:
+    def outputs(self, texts: Sequence[str], language: Language = ENGLISH) -> tuple[Passages, np.ndarray]:
         """The texts' words, and what the network says of each."""
-        tokenizer, network, _ = self.parts
-        passages = Passages(texts, tokenizer)
+        passages = Passages(texts, self.parts[0], language)
+        if self.name != "careful":
+            return passages, self._said_of(passages)
+        outputs = reader_named("quick")._said_of(passages)  # the two share their pieces
+        doubtful = doubtful_sentences(passages, outputs)
+        outputs[doubtful[passages.sentence]] = self._said_of(passages.only(doubtful))
+        return passages, outputs
+
+    def _said_of(self, passages: Passages) -> np.ndarray:
         bounds = list(pairwise(passages.windows().tolist()))
         windows = [passages.window_pieces(*each) for each in bounds]
         outputs = np.empty((len(passages), OUTPUTS), np.float32)
-        for number, of_pieces in network([pieces for pieces, _ in windows]):
+        for number, of_pieces in self.parts[1]([pieces for pieces, _ in windows]):
             outputs[slice(*bounds[number])] = of_pieces[windows[number][1]]
-        return passages, outputs
+        return outputs
 
-    def read(self, texts: Sequence[str]) -> Reading:
+    def read(self, texts: Sequence[str], language: Language = ENGLISH) -> pd.DataFrame:
+        """A row for each feature (`named`) and for each opinion's words, which may serve several features.
+
+        review, named, start, end, polarity, confidence, opinion_start, opinion_end, strength, quote_start,
+        quote_end; `implies`, what the opinion's words speak of, or ""; `itself`, whether
+        "this" or "these" points at the feature; `capitalised`, in mid-sentence.
+        """
         # A full stop of its own gives every batch a word, so no step has an empty case.
-        passages, outputs = self.outputs([*texts, "."])
-        foreign_texts, foreign_words = foreign(passages)
+        passages, outputs = self.outputs([*texts, "."], language)
         found = decided(hinted(passages, outputs), self.parts[2])
-        found = found[~foreign_words[found["first"]] & (passages.text[found["first"]] < len(texts))]
-        return Reading(_with_offsets(passages, found), np.flatnonzero(foreign_texts))
+        found = found[passages.text[found["first"]] < len(texts)]
+        if language is ENGLISH:
+            sentence = passages.sentence[found["first"]]
+            found = found[~np.isin(sentence, _in_another_language(passages, np.unique(sentence)))]
+        return _with_offsets(passages, found)
 
 
 @cache
-def reader_named(name: ReaderName) -> Reader:
+def reader_named(name: str) -> Reader:
     return Reader(name)
+
+
+def _in_another_language(passages: Passages, sentences: np.ndarray) -> list[int]:
+    """Among those of an English text. One with two of English's function words needs no closer look."""
+    is_english = passages.among(ENGLISH.words("function_words")) & (passages.end - passages.start > 2)
+    starts, signs = passages.sentence_starts, np.bincount(passages.sentence, is_english)
+    doubtful = sentences[(signs[sentences] < 2) & (np.diff(starts)[sentences] >= _FEWEST_TO_IDENTIFY)]
+    first, last = starts[doubtful], starts[doubtful + 1] - 1
+    places = zip(
+        doubtful.tolist(), passages.text[first], passages.start[first], passages.end[last], strict=True
+    )
+    return [
+        sentence
+        for sentence, text, start, end in places
+        if language_of(passages.texts[text][start:end], ENGLISH.code) != ENGLISH.code
+    ]
 
 
 def _with_offsets(passages: Passages, found: pd.DataFrame) -> pd.DataFrame:
@@ -128,6 +154,7 @@ def _with_offsets(passages: Passages, found: pd.DataFrame) -> pd.DataFrame:
 
 def _is_pointed_at(passages: Passages, first: np.ndarray) -> np.ndarray:
     place = np.arange(len(passages))
-    is_bound = passages.among(FUNCTION_WORDS) | passages.where(lambda word: not word[0].isalnum())
+    function_words, pointers = map(passages.language.words, ("function_words", "pointers"))
+    is_bound = passages.among(function_words | pointers) | passages.where(lambda word: not word[0].isalnum())
     bound = np.maximum.accumulate(np.where(is_bound, place, 0))[(first - 1).clip(min=0)]
-    return passages.among({"this", "these"})[bound] & (first - bound <= _POINTING_REACH) & (bound < first)
+    return passages.among(pointers)[bound] & (first - bound <= _POINTING_REACH) & (bound < first)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 
-from concepts.reading.word_lists import lines_of
+from concepts.languages.language import ENGLISH
 
 _LOOKALIKES = str.maketrans("0134579@$!|€аеіорсухкѕυ", "oieastgasiieaeiopcyxksu")
 _TOKEN = re.compile(r"[^\s,;:()\[\]\"“”/]+")
@@ -60,5 +60,5 @@ def _is_innocent(text: str, token: re.Match[str]) -> bool:
 
 @cache
 def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
-    foul = "|".join(" ".join(lines_of("swearing")).split())
-    return re.compile(foul), re.compile("|".join(lines_of("innocent")), re.IGNORECASE)
+    foul = "|".join(" ".join(ENGLISH.lines("swearing")).split())
+    return re.compile(foul), re.compile("|".join(ENGLISH.lines("innocent")), re.IGNORECASE)

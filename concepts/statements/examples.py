@@ -11,8 +11,8 @@ from pathlib import Path
 from random import Random
 
 from concepts.hierarchy.trades import atlas
-from concepts.reading.terms.dictionary import can_be
-from concepts.reading.terms.function_words import FUNCTION_WORDS
+from concepts.languages.en.dictionary import can_be
+from concepts.languages.en.function_words import FUNCTION_WORDS
 from concepts.reading.training.labels import Labelled, Opinion
 from concepts.statements.network import words_of
 
@@ -99,7 +99,7 @@ def _derived(reviews: Sequence[Labelled], chance: Random) -> Iterator[Example]:
         )
         return 1 if words - feature - empty else 0.5 if feature - empty else 0
 
-    for text, opinions, _ in reviews:
+    for text, opinions, *_ in reviews:
         for sentence in _SENTENCE.finditer(text):
             own = [x for x in opinions if x.words and sentence.start() <= x.words[0] < sentence.end()]
             words, sides = sentence[0].split(), {float(each.polarity > 0) for each in own if each.polarity}

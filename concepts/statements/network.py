@@ -8,18 +8,14 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from safetensors import safe_open
 
-from concepts.reading.networks import base_model
+from concepts.reading.networks.base_model import CLOSING_PIECE, OPENING_PIECE, Tokenizer
 from concepts.reading.networks.weights import FOLDER, read_weights
-from concepts.reading.passages import CLOSING_PIECE, OPENING_PIECE
 from concepts.text_vectors import unit_length
-
-if TYPE_CHECKING:
-    from tokenizers import CompiledTokenizer
 
 WEIGHTS = Path(__file__).with_name("weights.safetensors")
 SAME = 0.7  # the cosine from which two meanings are one; training pushes pairs to either side of it
@@ -58,7 +54,9 @@ def words_like(word: str, least: float) -> list[str]:
     """Those among the base model's pieces whose meanings have at least this cosine with its own."""
     table = _weights()["meanings"]
     near = np.flatnonzero(table @ meanings([word])[0] >= least * np.linalg.norm(table, axis=1))
-    return [found for found in map(_tokenizer().id_to_token, near.tolist()) if found and found.isalpha()]
+    return [
+        found for found in map(_tokenizer().compiled.id_to_token, near.tolist()) if found and found.isalpha()
+    ]
 
 
 def is_one_piece(word: str) -> bool:
@@ -123,14 +121,14 @@ def _negates(word: str) -> bool:
 
 @lru_cache(maxsize=2**15)
 def _pieces(word: str) -> list[int]:
-    return list(_tokenizer().encode(word.encode(errors="ignore").decode(), add_special_tokens=False).ids)
+    return _tokenizer().pieces(word)
 
 
 @cache
-def _tokenizer() -> "CompiledTokenizer":
+def _tokenizer() -> Tokenizer:
     """The base model's, of which the quick reader ships a copy."""
     with safe_open(FOLDER / "quick.safetensors", "numpy") as file:
-        return base_model.compiled_tokenizer(file.get_tensor("tokenizer").tobytes())
+        return Tokenizer.of(file.get_tensor("tokenizer").tobytes())
 
 
 @cache

@@ -18,10 +18,10 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from concepts.reading.networks import base_model
+from concepts.languages.en.dictionary import base_forms, can_be
+from concepts.languages.en.function_words import FUNCTION_WORDS
+from concepts.reading.networks.base_model import ENGLISH_BASE, TOKENIZER
 from concepts.reading.networks.weights import write_weights
-from concepts.reading.terms.dictionary import base_forms, can_be
-from concepts.reading.terms.function_words import FUNCTION_WORDS
 from concepts.reading.training.labels import Labelled, read_examples, read_public
 from concepts.statements.examples import BARE_GROUPS, LABELS, UNKNOWN, Example, judged_examples, lines_of
 from concepts.statements.network import LAYERS, SAME, WEIGHTS, framed_pieces, plain_and_negated
@@ -159,7 +159,7 @@ def piece_vectors() -> np.ndarray:
 
 
 def _numbers() -> dict[str, int]:
-    numbers = json.loads(base_model.model_file(base_model.TOKENIZER).read_bytes())["model"]["vocab"]
+    numbers = json.loads(ENGLISH_BASE.file(TOKENIZER).read_bytes())["model"]["vocab"]
     return dict(sorted(numbers.items(), key=lambda each: each[1]))
 
 
@@ -183,7 +183,7 @@ def train(data: Path, vectors: np.ndarray) -> dict[str, np.ndarray]:
     base, groups = narrowed(vectors, MEANING_WIDTH), [line[1:] for line in lines_of("same")]
     meanings = train_meanings(base, groups, reviews)
     examples = judged_examples(reviews)
-    judge = train_judge(torch.cat([base, narrowed(base_model.word_table(), 160)], 1), examples)
+    judge = train_judge(torch.cat([base, narrowed(ENGLISH_BASE.word_table, 160)], 1), examples)
     found = {name: values for name, values in judge.state_dict().items() if "narrow" not in name}
     found |= {"meanings": meanings.table(torch.arange(len(base))), "negation": meanings.negation}
     found["bare"] = functional.normalize(

@@ -38,6 +38,7 @@ class ReviewRequest(Scope):
     min_stars: FiniteFloat | None = None
     max_stars: FiniteFloat | None = None
     text: Text | None = Field(None, description="Words that stand in the review just so, in any case.")
+    language: Text | None = Field(None, description="A BCP 47 tag, such as `de`.")
     top: Top = 20
     after: str | None = Field(None, pattern=r"^-?[0-9]{1,18}\.[0-9a-f]{20}$", description="Set by `next`.")
 

@@ -30,6 +30,7 @@ class ListedReview(BaseModel):
     rating: float | None
     time: int | None
     text: str
+    language: str = Field(description="A BCP 47 tag; `und` where there is no text to tell by.")
     polarity: int | None = Field(description="What its mentions of the concept add up to: 1, 0 or -1.")
     is_copy: bool = Field(description="Whether it repeats an earlier review, and so takes no side.")
     mentions: list[Mark] = Field(description="Those beneath the concept, or all, in the text's order.")

@@ -84,14 +84,17 @@ def read_aspects(path: Path, options: ReviewOptions | None = None, warn: Warn = 
         raise InputError(f"{path} holds no mentions. Write lines of user,item,term:opinion:polarity,...")
 
     terms, opinions, polarities = zip(*(mention or ("", "", 0) for mention in parsed), strict=True)
-    columns = {
-        "user": users.take(rows),
-        "item": items.take(rows),
-        "term": text_array(terms).take(positions),
-        "opinion": text_array(opinions).take(positions),
-        "polarity": np.array(polarities, np.int8)[positions],
+
+    def coded(cells: pa.Array, places: np.ndarray) -> pd.Categorical:
+        values, codes = distinct(cells)
+        return pd.Categorical.from_codes(codes[places], values.to_pandas()).remove_unused_categories()
+
+    columns = {"user": coded(users, rows), "item": coded(items, rows)}
+    columns |= {
+        "term": coded(text_array(terms), positions),
+        "opinion": coded(text_array(opinions), positions),
     }
-    return pa.table(columns).to_pandas()
+    return pd.DataFrame(columns | {"polarity": np.array(polarities, np.int8)[positions]}, copy=False)
 
 
 def _mentions(table: Table) -> tuple[pa.Array, np.ndarray, str]:

@@ -11,10 +11,12 @@ from loaders.tables.bad_rows import EXAMPLES, shown
 from loaders.tables.cells import is_any_of, lengths, matches
 from loaders.tables.columns import column_key
 from loaders.tables.fields import are_guests, pair_numbers
+from loaders.tables.shelf import Shelf
 from loaders.tables.table import Table
 from loaders.user_ids import GUEST_PREFIX
 
 DAY = 86_400
+_ROWS_AT_ONCE = 10_000
 # More different reviews of one item than a person's return explains. A phrase is sooner a label than a word.
 _MANY_UNDER_A_NAME, _MANY_UNDER_AN_ID = 3, 5
 _ROLE_ADDRESS = r"(?i)^[^@]*(anonym|no-?reply)[^@]*@"
@@ -71,12 +73,13 @@ def share_an_author(table: Table, reviews: pa.Table, is_name: np.ndarray) -> np.
     return shared
 
 
-def guest_ids(reviews: pa.Table) -> list[str]:
+def guest_ids(reviews: pa.Table, shelf: Shelf | None = None) -> list[str]:
     """Ids that follow from the reviews alone, so that a second load finds the same guests."""
     seen: Counter[bytes] = Counter()
     guests = []
-    columns = (reviews[field].to_pylist() for field in ("id", "item", "text", "rating", "time"))
-    for id, item, *content in zip(*columns, strict=True):
+    for row in (row for batch in reviews.to_batches(_ROWS_AT_ONCE) for row in batch.to_pylist()):
+        id, item = row["id"], row["item"]
+        content = [*(shelf.restored([row["text"]]) if shelf else [row["text"]]), row["rating"], row["time"]]
         fingerprint = hashlib.sha256(ascii((item, id or content)).encode()).digest()
         seen[fingerprint] += 1
         repeat = f"-{seen[fingerprint]}" if seen[fingerprint] > 1 and not id else ""

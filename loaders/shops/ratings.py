@@ -26,10 +26,17 @@ BLANK = ("", "nan", "na", "n/a", "null", "none", "\\n")
 _HALF_STAR = 0.5
 # A comma before exactly three digits may separate thousands, so it is not taken for a decimal point.
 _NUMBER = r"[-+]?(?:\d+(?:\.\d*|,(?!\d{3}\b)\d+)?|\.\d+)(?:e[-+]?\d+)?"
-_RATING = re.compile(
-    rf"(?:rated )?({_NUMBER})(?: ?(?:/|out of|of|von|sur|su|de) ?({_NUMBER}))?"
-    r"(?:[ -]?(?:stars?|★|bubbles|sternen?|étoiles?|stelle|estrel?las?)(?: rating)?)?"
+_STARS = (
+    r"(?:(?:stars?|★|bubbles|stern(?:en?)?|punkten?|étoiles?|stell[ae]|estrel?las?|ster(?:ren)?|зв[её]зд[аы]?"
+    r"|балл(?:а|ов)?|yıldız|[颗つ]?星|[点分つ]) ?)"
 )
+_RATING = re.compile(
+    rf"(?:rated |星)?({_NUMBER})(?: ?{_STARS}?(?:/|out of|of|von|sur|su|de|van|из) ?({_NUMBER}))?"
+    rf"(?:[ -]?{_STARS}(?:rating)?)?"
+)
+# Where the top of the scale stands first: "5つ星のうち4.0".
+_TOP_FIRST = re.compile(rf"(\d+) ?(?:つ星のうち|点中|yıldız üzerinden|üzerinden) ?({_NUMBER})点?")
+_TOP_LAST = re.compile(rf"({_NUMBER}) ?{_STARS},最多 ?(\d+) ?{_STARS}")
 _WORDS = ("one", "two", "three", "four", "five")
 _LONGEST = 40
 
@@ -43,7 +50,7 @@ def parse_rating(text: str, top: float = FIVE_STARS[1]) -> float:
         return text.count("★")
     if text in _WORDS:
         return _WORDS.index(text) + 1
-    match = _RATING.fullmatch(text)
+    match = _RATING.fullmatch(_TOP_LAST.sub(r"\1/\2", _TOP_FIRST.sub(r"\2/\1", text)))
     if not match or (match[2] and float(match[2].replace(",", ".")) != top):
         return math.nan
     return float(match[1].replace(",", "."))

@@ -33,6 +33,7 @@ from loaders.tables.fields import (
 from loaders.tables.files import open_text
 from loaders.tables.options import ReviewOptions
 from loaders.tables.reader import read_table, table_from_records
+from loaders.tables.shelf import Shelf
 from loaders.tables.table import Table
 
 _UNREPORTED = {*OTHER_ID_NAMES, *exports.STATUS_NAMES, "reply_to", "thumb"}
@@ -79,9 +80,10 @@ class ReviewFile:
         )
 
 
-def read_reviews(path: Path, options: ReviewOptions | None = None) -> ReviewFile:
+def read_reviews(path: Path, options: ReviewOptions | None = None, shelf: Shelf | None = None) -> ReviewFile:
+    """With a shelf, long texts are left there, and its tokens stand in for them."""
     options = options or ReviewOptions()
-    return _checked(read_table(path, review_layout(options), options), options)
+    return _checked(read_table(path, review_layout(options), options, shelf), options, shelf)
 
 
 def reviews_from_records(
@@ -116,7 +118,7 @@ def _plain_lines(path: Path, encoding: str) -> list[str] | None:
         )
 
 
-def _checked(table: Table, options: ReviewOptions) -> ReviewFile:
+def _checked(table: Table, options: ReviewOptions, shelf: Shelf | None = None) -> ReviewFile:
     table.keep_where(options.where)
     withdrawn = exports.leave_out_unpublished(table, options.where)
     exports.leave_out_non_reviews(table)
@@ -148,7 +150,7 @@ def _checked(table: Table, options: ReviewOptions) -> ReviewFile:
     guests = np.concatenate(
         [np.flatnonzero((are_guests(users) | shared) & rows) for rows in (table.kept, withdrawn)]
     )
-    names, reviews = guest_ids(cells.take(guests)), cells.to_pandas()
+    names, reviews = guest_ids(cells.take(guests), shelf), cells.to_pandas()
     reviews.loc[guests, "user"] = names
     rivals = table.kept | (
         withdrawn & (lengths(ids) > 0)

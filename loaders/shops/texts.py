@@ -13,6 +13,7 @@ from loaders.tables.bad_rows import TOO_LONG
 from loaders.tables.cells import NESTED, TEXT, converted, lengths, matches
 from loaders.tables.fields import reject_nested
 from loaders.tables.options import ReviewOptions
+from loaders.tables.shelf import ENCLOSED_ROW
 from loaders.tables.table import Table
 
 TEXT_NAMES = {
@@ -34,7 +35,6 @@ _NOTHING = re.compile(
     re.IGNORECASE,
 )
 _PLACEHOLDER_LENGTH = 80
-_ENCLOSED_ROW = r"\n([^,;\n]+[,;]){2,}\d(\.\d)?[,;]"
 
 
 def whole_texts(table: Table, options: ReviewOptions, bodies: pa.Array) -> pa.Array:
@@ -56,7 +56,7 @@ def whole_texts(table: Table, options: ReviewOptions, bodies: pa.Array) -> pa.Ar
         TOO_LONG,
         f"the text in {{column}} is longer than {limits.TEXT_LENGTH:,} characters. Shorten it.",
     )
-    if len(enclosing := np.flatnonzero(matches(bodies, _ENCLOSED_ROW) & table.kept)):
+    if len(enclosing := np.flatnonzero(matches(bodies, ENCLOSED_ROW) & table.kept)):
         table.notes.append(
             f"{table.bad.place(table.lines[enclosing[0]])}: the text seems to hold the rows below it. If it "
             'does, a stray quotation mark encloses them: write it as "" inside a quoted value.'

@@ -15,7 +15,7 @@ NESTED = "\uffff"
 
 _EXACT_DIGITS = 1e15  # a larger float may have lost digits, and keeps its exponent to show it
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_PADDING = " \t\r\n\x00\xa0\u200b\u3000\ufeff"
+PADDING = " \t\r\n\x00\xa0\u200b\u3000\ufeff"
 
 
 def as_text(value: Any) -> str:
@@ -55,7 +55,7 @@ def repeated(text: str, count: int) -> pa.Array:
 
 
 def trimmed(cells: pa.Array) -> pa.Array:
-    return pc.utf8_trim(cells, _PADDING)
+    return pc.utf8_trim(cells, PADDING)
 
 
 def mask(flags: pa.Array) -> np.ndarray:

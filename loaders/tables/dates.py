@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from loaders.tables.bad_rows import shown
 from loaders.tables.cells import matches
+from loaders.tables.foreign_dates import in_numbers
 from loaders.tables.options import DATE_ORDERS
 from loaders.tables.table import Table
 
@@ -29,6 +30,7 @@ _RELATIVE = (
     r"(?i)(^| )(today|yesterday|just now|last (week|month|year))$|^(vor|il y a|hace|há) "
     r"| (ago|atrás|fa|geleden|sedan|siden|temu|önce|назад)( |$)|[前전]$"
 )
+_MAY_BE_WORDED = r"[^\d\s]{3}\.?,? (?:del? )?\d{4}|[年년]"
 _DAY = 86_400
 _SPREADSHEET_DAYS = (25_569, 73_051)  # a spreadsheet's numbers for the first days of 1970 and 2100
 _LATEST = (_SPREADSHEET_DAYS[1] - _SPREADSHEET_DAYS[0]) * _DAY
@@ -40,8 +42,8 @@ def read_times(table: Table, date_order: str | None) -> np.ndarray:
         return np.zeros(len(table.lines), np.int64)
     positions, uniques = pd.factorize(pc.if_else(table.wanted, table["time"], "").to_pandas())
     values = pd.Series(uniques)
-    written = values.str.replace(_COMPACT, r"\1-\2-\3 \4", regex=True)
-    is_relative = matches(pa.array(uniques), _RELATIVE) & (not table.literal)
+    written = _in_numbers(values).str.replace(_COMPACT, r"\1-\2-\3 \4", regex=True)
+    is_relative = matches(pa.array(written), _RELATIVE) & (not table.literal)
     if (undated := is_relative[positions] & table.kept).any():
         table.notes.append(
             f"{undated.sum():,} rows of {table.bad.source} are loaded without a date: the file does not say "
@@ -81,9 +83,14 @@ def read_times(table: Table, date_order: str | None) -> np.ndarray:
 
 def are_dates(cells: Sequence[str]) -> bool:
     """Whether most are written as dates. A bare number could be anything."""
-    values = pd.Series(cells, dtype="str")
+    values = _in_numbers(pd.Series(cells, dtype="str"))
     read = _readings(values, None)[0].notna() | matches(pa.array(values), _RELATIVE)
     return bool(read.mean() > 0.5)
+
+
+def _in_numbers(values: pd.Series) -> pd.Series:
+    is_worded = values.str.contains(_MAY_BE_WORDED)
+    return values.mask(is_worded, values[is_worded].map(in_numbers)) if is_worded.any() else values
 
 
 def _from_numbers(numbers: np.ndarray, decisive: np.ndarray) -> np.ndarray:

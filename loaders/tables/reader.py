@@ -22,6 +22,7 @@ from loaders.tables.grids import WORKBOOK_SIGNATURE, Grid, Rows, sheet_grids, te
 from loaders.tables.headers import Header, find_header
 from loaders.tables.json_records import Records, is_json, json_records
 from loaders.tables.options import ReviewOptions
+from loaders.tables.shelf import Shelf
 from loaders.tables.table import Table
 
 SAMPLE_ROWS = 1000
@@ -41,19 +42,26 @@ class OpenTable(NamedTuple):
     finder: ColumnFinder
     bad: BadRows
     sample: Sample
-    read: Callable[[ColumnFinder], Cells]
-    """The columns that the finder wants. It raises if some are lacking."""
+    read: Callable[[ColumnFinder], Iterator[Cells]]
+    """The columns that the finder wants, some rows at a time. It raises if some are lacking."""
 
     def judged(self) -> ColumnFinder:
         return replace(self.finder, judgement=self.finder.layout.judge(self.finder, self.sample))
 
-    def table(self, finder: ColumnFinder) -> Table:
-        return Table(*self.read(finder), self.bad, finder)
+    def table(self, finder: ColumnFinder, shelf: Shelf | None = None) -> Table:
+        """A column may start late."""
+        parts, lines = [], []
+        for cells, own in self.read(finder):
+            parts.append(shelf.stowed(cells, finder) if shelf else cells)
+            lines.append(own)
+        whole = pa.concat_tables(parts, promote_options="default")
+        parts.clear()
+        return Table(whole, np.concatenate(lines), self.bad, finder)
 
 
-def read_table(path: Path, layout: Layout, options: ReviewOptions) -> Table:
+def read_table(path: Path, layout: Layout, options: ReviewOptions, shelf: Shelf | None = None) -> Table:
     with _opened(path, _finder(layout, options), options) as opened:
-        table = opened.table(opened.judged())
+        table = opened.table(opened.judged(), shelf)
     table.leave_out_totals()
     return table
 
@@ -112,10 +120,12 @@ def _opened(path: Path, finder: ColumnFinder, options: ReviewOptions) -> Iterato
 def _of_parquet(stream: IO[bytes], finder: ColumnFinder, bad: BadRows) -> OpenTable:
     sample = parquet.parquet_columns(stream, bad.source, bool, SAMPLE_ROWS).to_pydict()
 
-    def read(finder: ColumnFinder) -> Cells:
+    def read(finder: ColumnFinder) -> Iterator[Cells]:
         finder.check(list(sample), bad.source)
         cells = parquet.parquet_columns(stream, bad.source, finder.wanted)
-        return Cells(cells, np.arange(1, len(cells) + 1))
+        for start in range(0, len(cells) or 1, SAMPLE_ROWS):
+            part = cells.slice(start, SAMPLE_ROWS)
+            yield Cells(part, np.arange(len(part)) + start + 1)
 
     return OpenTable(finder, bad, sample, read)
 
@@ -133,7 +143,7 @@ def _of_grids(grids: list[Grid], finder: ColumnFinder, bad: BadRows) -> OpenTabl
     def columns(names: Iterable[str], rows: Sequence[list[str]]) -> dict[str, list[str]]:
         return {name: [row[at] for row in rows] for name in names for at in [positions[name]]}
 
-    def read(finder: ColumnFinder) -> Cells:
+    def read(finder: ColumnFinder) -> Iterator[Cells]:
         finder.check(header.names, bad.place(header.line))
         wanted = list(filter(finder.wanted, positions))
         return _gathered(_rows_under(header, finder.layout, bad), partial(columns, wanted))
@@ -175,11 +185,10 @@ def _of_records(records: Records, finder: ColumnFinder, bad: BadRows) -> OpenTab
         values = {str(name): [record.get(name) for record in batch] for name in chosen}
         return {name: [v if type(v) is str else as_text(v) for v in values[name]] for name in values}
 
-    def read(finder: ColumnFinder) -> Cells:
-        cells = _gathered(chain(first, objects), partial(columns, finder.wanted))
+    def read(finder: ColumnFinder) -> Iterator[Cells]:
+        yield from _gathered(chain(first, objects), partial(columns, finder.wanted))
         if first:  # only now are all the keys known
             finder.check(list(map(str, names)), bad.place(first[0][0]))
-        return cells
 
     first = list(islice(objects, SAMPLE_ROWS))
     return OpenTable(finder, bad, columns(bool, [record for _, record in first]), read)
@@ -204,11 +213,11 @@ def _flat_objects(records: Records, bad: BadRows) -> Records:
 
 def _gathered(
     rows: Iterator[tuple[int, _Row]], columns: Callable[[Sequence[_Row]], dict[str, list[str]]]
-) -> Cells:
-    """The rows as one table, in which a column may start late, and the line of each."""
-    lines, parts = list[int](), list[pa.Table]()
-    while (batch := list(islice(rows, _BATCH_ROWS))) or not parts:
-        lines += (line for line, _ in batch)
-        cells = columns([row for _, row in batch])
-        parts.append(pa.table({name: text_array(values) for name, values in cells.items()}))
-    return Cells(pa.concat_tables(parts, promote_options="default"), np.array(lines, np.int64))
+) -> Iterator[Cells]:
+    """At least once, so that even no rows have their columns."""
+    batch = list(islice(rows, _BATCH_ROWS))
+    while True:
+        cells = {name: text_array(values) for name, values in columns([row for _, row in batch]).items()}
+        yield Cells(pa.table(cells), np.array([line for line, _ in batch], np.int64))
+        if not (batch := list(islice(rows, _BATCH_ROWS))):
+            return

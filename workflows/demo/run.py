@@ -1,8 +1,11 @@
 """`demo`: the synthetic restaurant sample, loaded and trained on like anyone's data."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+import pandas as pd
 
 from basics.errors import InputError
 from basics.progress import Progress
@@ -12,6 +15,7 @@ from graph.loading.inputs import LoadRequest
 from graph.queries.users import has_users
 from workflows.answers.explanations import ExplainOptions, explain_pairs
 from workflows.demo.sample import generate_sample
+from workflows.demo.visitors import visitors_reviews
 from workflows.jobs.load import load
 from workflows.jobs.train import TrainOptions, require_torch, train
 from workflows.workspace.conventions import DEMO_MARK
@@ -30,7 +34,8 @@ def prepare_demo(workspace: Workspace, progress: Progress) -> list[Explanation]:
     showcase = [(user, sample.restaurant) for user in (sample.broad_diner, sample.narrow_diner)]
     state.write_state(database, DEMO_MARK, json.dumps(showcase))
     with TemporaryDirectory() as name:
-        sample.write(folder := Path(name))
+        everyones = pd.concat([sample.reviews, visitors_reviews(sample)])
+        replace(sample, reviews=everyones).write(folder := Path(name))
         request = LoadRequest(
             folder / "reviews.csv", items=folder / "items.jsonl", taxonomy=folder / "taxonomy.tsv"
         )

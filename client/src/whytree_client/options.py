@@ -24,6 +24,7 @@ class ExplainOptions(TypedDict, total=False):
     caveats: int
     interests: Mapping[str, float]
     wishes: str
+    language: str
 
 
 class ListOptions(TypedDict, total=False):
@@ -57,6 +58,7 @@ class ReviewFilters(TypedDict, total=False):
     since: date | str
     until: date | str
     undated: bool
+    language: str
     min_stars: float
     max_stars: float
     text: str

@@ -1,4 +1,4 @@
-"""The networks in ONNX's own syntax, from pieces [windows, pieces] to outputs [windows, pieces, n].
+"""The networks in ONNX's own syntax, from meanings [windows, pieces, n] to outputs [windows, pieces, n].
 
 The weights join them when a reader opens, so one file of 8 bits serves a CPU in integers and a GPU in floats.
 All windows of a batch have one length, so nothing is padded or masked. In the text, `[layer]` stands for that
@@ -11,7 +11,7 @@ from collections.abc import Mapping
 import numpy as np
 from onnx import numpy_helper, parser
 
-from concepts.reading.networks.base_model import ATTENTION_HEADS, LAYERS
+from concepts.reading.networks.base_model import ATTENTION_HEADS
 from concepts.reading.networks.weights import in_eight_bits
 
 _IMPORTS = 'opset_import: ["": 18, "com.microsoft": 1, "own": 1]'
@@ -28,25 +28,25 @@ _FUNCTIONS = {
         y = com.microsoft.MultiHeadAttention<num_heads = {ATTENTION_HEADS}>(q, k, v, b)""",
     "Norm (x, skip, w, s, b)": "sum = Add(x, skip)  y = LayerNormalization<epsilon = 1e-12>(sum, w, b)",
 }
-_EMBEDDING = """first = Constant<value_ints = [0]>()  length = Shape<start = 1>(pieces)
-    places = Slice(positions, first, length)  meanings = Gather(words, pieces)
-    hidden0 = own.Norm(meanings, places, [norm])"""
+_EMBEDDING = """first = Constant<value_ints = [0]>()  length = Shape<start = 1, end = 2>(meanings)
+    places = Slice(positions, first, length)  hidden0 = own.Norm(meanings, places, [norm])"""
 _LAYER = """
     seen{n} = own.Attend(hidden{n}, [layers_{n}_attend])  mix{n} = own.Linear(seen{n}, [layers_{n}_mix])
     mixed{n} = own.Norm(mix{n}, hidden{n}, [layers_{n}_mix_norm])
     wide{n} = own.Widen(mixed{n}, [layers_{n}_widen])  narrow{n} = own.Linear(wide{n}, [layers_{n}_narrow])
     hidden{next} = own.Norm(narrow{n}, mixed{n}, [layers_{n}_narrow_norm])"""
-_RECURRENT = """by_place = Transpose(pieces)  meanings = Gather(words, by_place)
-    ways = GRU<hidden_size = {width}, direction = "bidirectional", linear_before_reset = 1>(meanings, W, R, B)
+_RECURRENT = """by_place = Transpose<perm = [1, 0, 2]>(meanings)
+    ways = GRU<hidden_size = {width}, direction = "bidirectional", linear_before_reset = 1>(by_place, W, R, B)
     by_window = Transpose<perm = [2, 0, 1, 3]>(ways)  flat = Constant<value_ints = [0, 0, -1]>()
     states = Reshape(by_window, flat)  mixed = own.Linear(states, [mix])  hidden = Relu(mixed)
     outputs = own.Linear(hidden, [heads])"""
 
 
-def transformer(weights: Mapping[str, np.ndarray], integers: bool, states_after: int | None = None) -> bytes:
-    """The heads' outputs, or with `states_after` the pieces' vectors after that many layers."""
-    layers = "".join(_LAYER.format(n=n, next=n + 1) for n in range(states_after or LAYERS))
-    last = f"Identity(hidden{states_after})" if states_after else f"own.Linear(hidden{LAYERS}, [heads])"
+def transformer(weights: Mapping[str, np.ndarray], integers: bool) -> bytes:
+    """The heads' outputs, or without heads the pieces' vectors after the last layer."""
+    depth = sum(name.endswith("attend.bias") for name in weights)
+    layers = "".join(_LAYER.format(n=n, next=n + 1) for n in range(depth))
+    last = f"own.Linear(hidden{depth}, [heads])" if "heads.bias" in weights else f"Identity(hidden{depth})"
     return _model(f"{_EMBEDDING} {layers} outputs = {last}", weights, integers)
 
 
@@ -66,7 +66,8 @@ def _model(nodes: str, weights: Mapping[str, np.ndarray], integers: bool) -> byt
     nodes = re.sub(r"\[([a-z]\w+)\]", r"\1_weight, \1_scales, \1_bias", nodes)
     functions = {"Times (x, w, s)": _IN_INTEGERS if integers else "y = MatMul(x, w)", **_FUNCTIONS}
     model = parser.parse_model(
-        f"<ir_version: 9, {_IMPORTS}> reader (int64[a, b] pieces) => (float[a, b, n] outputs) {{ {nodes} }}"
+        f"<ir_version: 9, {_IMPORTS}> reader (float[a, b, m] meanings) => (float[a, b, n] outputs)"
+        f"{{ {nodes} }}"
         + "".join(
             f'<domain: "own", {_IMPORTS}> {head} => (y) {{ {body} }}' for head, body in functions.items()
         )

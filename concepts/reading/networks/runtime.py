@@ -1,8 +1,10 @@
 """Running a graph over windows of pieces, in batches of one length."""
 
 import os
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import redirect_stdout
 
 import numpy as np
 
@@ -21,8 +23,9 @@ _BATCH_PIECES = {_GPU: 32_000, _CPU: 1000}
 class Network:
     """Safe to share between threads, and each run takes one core."""
 
-    def __init__(self, graph: Callable[[bool], bytes]) -> None:
-        """`graph` is told whether to work in integers, which only a CPU gains by."""
+    def __init__(self, graph: Callable[[bool], bytes], words: np.ndarray) -> None:
+        """`graph` is told whether to use integers, which only a CPU gains by. `words` has a row a piece."""
+        self._words = words
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = 1, 3
         options.enable_mem_pattern = False  # it is planned again for every new shape
@@ -32,7 +35,11 @@ class Network:
         def session(provider: str) -> onnxruntime.InferenceSession:
             return onnxruntime.InferenceSession(graph(provider == _CPU), options, [provider])
 
-        on_card = session(_GPU) if _GPU in onnxruntime.get_available_providers() else None
+        on_card = None
+        if _GPU in onnxruntime.get_available_providers():
+            with redirect_stdout(sys.stderr):
+                onnxruntime.preload_dlls()  # or else it cannot find the CUDA and cuDNN that pip installed
+            on_card = session(_GPU)
         # The runtime's GPU build also runs where it finds no card, and then falls back on the CPU.
         self.on_gpu = on_card is not None and _GPU in on_card.get_providers()
         self._run = (on_card if on_card and self.on_gpu else session(_CPU)).run
@@ -46,5 +53,6 @@ class Network:
             size = _BATCH_PIECES[_GPU if self.on_gpu else _CPU] // length
             for start in range(0, len(numbers), size):
                 batch = numbers[start : start + size]
-                (outputs,) = self._run(None, {"pieces": np.array([windows[number] for number in batch])})
+                meanings = self._words[np.array([windows[number] for number in batch])]
+                (outputs,) = self._run(None, {"meanings": meanings})
                 yield from zip(batch, outputs, strict=True)

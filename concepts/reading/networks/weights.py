@@ -1,6 +1,7 @@
 """The trained weights that ship in the package: safetensors, with matrices in eight bits."""
 
 import json
+import mmap
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,9 @@ from safetensors.numpy import save_file
 
 FOLDER = Path(__file__).parents[1] / "weights"
 _SCALES = ".scales"
+_DTYPES = {"BOOL": "?"} | {
+    f"{kind}{8 * size}": f"<{kind.lower()}{size}" for kind in "FIU" for size in (1, 2, 4, 8)
+}
 
 
 def in_eight_bits(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -34,3 +38,19 @@ def read_weights(path: Path) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
     for name in [name for name in weights if name + _SCALES in weights]:
         weights[name] = weights[name] * weights.pop(name + _SCALES)[:, None]
     return weights, facts
+
+
+def mapped(path: Path) -> dict[str, np.ndarray]:
+    """Views of a sound safetensors file. Its library would copy them, and each worker would hold its own.
+
+    The mapping is copy-on-write only because numba compiles anew for read-only arrays. Nothing writes.
+    """
+    with path.open("rb") as file:
+        content = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
+    start = 8 + int.from_bytes(content[:8], "little")
+    places, data = json.loads(content[8:start]), np.frombuffer(content, np.uint8, offset=start)
+    places.pop("__metadata__", None)
+    return {
+        name: data[slice(*place["data_offsets"])].view(_DTYPES[place["dtype"]]).reshape(place["shape"])
+        for name, place in places.items()
+    }

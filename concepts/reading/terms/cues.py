@@ -10,9 +10,9 @@ import numpy as np
 from basics.errors import UnavailableError
 from concepts.hierarchy.trade_files import Entry, Trade
 from concepts.hierarchy.trades import Trades
-from concepts.reading.terms.dictionary import base_forms, can_be
-from concepts.reading.terms.function_words import FUNCTION_WORDS
-from concepts.reading.terms.spelling import canonical
+from concepts.languages.en.dictionary import base_forms, can_be
+from concepts.languages.en.function_words import FUNCTION_WORDS
+from concepts.languages.en.spelling import canonical
 from concepts.statements.network import is_bare, meanings
 from concepts.text_vectors import text_vectors
 

@@ -3,9 +3,9 @@
 import pandas as pd
 
 from concepts.hierarchy.trades import Trades, atlas
-from concepts.reading.terms.function_words import COMPOUND_HEADS, FUNCTION_WORDS
-from concepts.reading.terms.phrases import can_name_a_feature
-from concepts.reading.terms.spelling import canonical
+from concepts.languages.en.function_words import COMPOUND_HEADS, FUNCTION_WORDS
+from concepts.languages.en.phrases import can_name_a_feature
+from concepts.languages.en.spelling import canonical
 
 
 def clean_aspects(aspects: pd.DataFrame, keep_all: bool = False) -> tuple[pd.DataFrame, dict[str, int]]:
@@ -15,7 +15,9 @@ def clean_aspects(aspects: pd.DataFrame, keep_all: bool = False) -> tuple[pd.Dat
     terms = {form: canonical(form) for form in counts.index if keep_all or _is_feature(form, trades)}
     dropped = {form: int(count) for form, count in counts.items() if form not in terms}
     kept = aspects[aspects["term"].isin(list(terms))].reset_index(drop=True)
-    return kept.assign(form=kept["term"], term=kept["term"].map(terms).astype(str)), dropped
+    forms = kept["term"].astype("category").cat.remove_unused_categories()
+    codes, names = pd.factorize(forms.cat.categories.map(terms))
+    return kept.assign(form=forms, term=pd.Categorical.from_codes(codes[forms.cat.codes], names)), dropped
 
 
 def _is_feature(form: str, trades: Trades) -> bool:

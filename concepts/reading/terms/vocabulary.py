@@ -9,10 +9,10 @@ from typing import Self
 import numpy as np
 
 from concepts.hierarchy.trades import Trades, atlas
-from concepts.reading.terms.dictionary import can_be, is_word
-from concepts.reading.terms.function_words import FUNCTION_WORDS
-from concepts.reading.terms.phrases import PossibleTerm, is_compound_of_its_own, possible_terms
-from concepts.reading.terms.spelling import canonical, word_key
+from concepts.languages.en.dictionary import can_be, is_word
+from concepts.languages.en.function_words import FUNCTION_WORDS
+from concepts.languages.en.phrases import PossibleTerm, is_compound_of_its_own, possible_terms
+from concepts.languages.en.spelling import canonical, word_key
 
 MOST_TERMS = 1200
 _LEAST_FOR_A_COMPOUND = 3
@@ -49,8 +49,12 @@ class Vocabulary:
         known_terms: Iterable[str],
         most: int,
         own_atlas: str = "",
+        foreign: Counter[str] | None = None,
     ) -> Self:
-        """From every feature that a reader found, and whether it had a capital in mid-sentence."""
+        """From every feature that a reader found in English, and whether it had a capital in mid-sentence.
+
+        `foreign` counts the English twins of the others, which have their say in the trades.
+        """
         counts, capitals, modifiers, titled = (Counter[str]() for _ in range(4))
         for (phrase, is_capitalised), count in Counter(zip(phrases, capitalised, strict=True)).items():
             for each in possible_terms(phrase):
@@ -61,7 +65,7 @@ class Vocabulary:
                     titled[modifier] += count * phrase[each.start].isupper()
         known = frozenset(term for term in map(canonical, known_terms) if _can_be_known(term))
         known = known if len(known) <= _TRUSTED_TERMS else frozenset(known & counts.keys())
-        trades = atlas().choose(counts, own_atlas)
+        trades = atlas().choose(counts + (foreign or Counter()), own_atlas)
         names = {
             term
             for term in counts

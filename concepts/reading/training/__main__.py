@@ -1,6 +1,6 @@
-"""Train both readers, and write their weights. A run that is stopped goes on from its work folder.
+"""Train the readers, and write their weights. A run that is stopped goes on from its work folder.
 
-python -m concepts.reading.training DATA WORK [--out FOLDER] [--balance FOLDER]
+python -m concepts.reading.training DATA WORK [--out FOLDER] [--balance FOLDER | --multilingual]
 
 DATA holds the labelled sets as *.jsonl.gz. concepts/reading/weights/MODEL_CARD.md describes them.
 """
@@ -14,19 +14,18 @@ from pathlib import Path
 import numpy as np
 
 from concepts.reading.networks.weights import FOLDER, read_weights, write_weights
-from concepts.reading.reader import Reader, ReaderName
+from concepts.reading.reader import MULTILINGUAL, Reader
 from concepts.reading.training.calibration import UNCALIBRATED, calibrate
 from concepts.reading.training.careful import balance_careful, train_careful
 from concepts.reading.training.labels import Labelled, pros_and_cons, read_examples, read_public
+from concepts.reading.training.multilingual import foreign_examples, train_multilingual
 from concepts.reading.training.quick import train_quick
 
 _LISTS = 400
 log = logging.getLogger(__name__)
 
 
-def ship(
-    name: ReaderName, weights: Mapping[str, np.ndarray], held_out: list[Labelled], folder: Path
-) -> Reader:
+def ship(name: str, weights: Mapping[str, np.ndarray], held_out: list[Labelled], folder: Path) -> Reader:
     """It is calibrated as it will run, in eight bits."""
     path = folder / f"{name}.safetensors"
     write_weights(path, weights, {"calibration": UNCALIBRATED._asdict()})
@@ -43,6 +42,7 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=FOLDER)
     parser.add_argument("--held-out", default="beauty", help="the set that calibrates, and is not trained on")
     parser.add_argument("--balance", type=Path, help="go on from the weights here, with the last stage alone")
+    parser.add_argument("--multilingual", action="store_true", help="train that reader, and not the English")
     arguments = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     public = {
@@ -54,6 +54,10 @@ def main() -> None:
     for folder in arguments.work, arguments.out:
         folder.mkdir(parents=True, exist_ok=True)
 
+    if arguments.multilingual:
+        weights = train_multilingual(public, arguments.work)
+        ship(MULTILINGUAL, weights, foreign_examples(held_out=True) + held_out[::8], arguments.out)
+        return
     if arguments.balance:
         trained = read_weights(arguments.balance / "careful.safetensors")[0]
     else:

@@ -1,5 +1,6 @@
 """Confidence and thresholds, fitted on a domain that the network has not seen, as a shop's never was."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
@@ -10,19 +11,25 @@ from sklearn.linear_model import LogisticRegression
 from concepts.reading.opinions import CLUES, Calibration, decided, hinted
 from concepts.reading.passages import Passages
 from concepts.reading.reader import Reader
-from concepts.reading.training.labels import Labelled
+from concepts.reading.training.labels import Labelled, by_language
 from concepts.reading.training.targets import words_in
 
 UNCALIBRATED = Calibration([0.0] * (len(CLUES) + 1), [0.0] * (len(CLUES) + 1), [0.0] * 2, 0.0)
 # A verdict must be more likely right than wrong. The quick reader would miss most complaints at that price.
-_LEAST_CONFIDENCE = {"careful": 0.5, "quick": 0.3}
+_LEAST_CONFIDENCE = {"careful": 0.5, "quick": 0.3, "multilingual": 0.45}
 _THRESHOLDS = np.arange(0.3, 0.8, 0.05).round(2).tolist()
 
 
 def calibrate(reader: Reader, held_out: Sequence[Labelled]) -> tuple[Calibration, dict[str, float]]:
     """With the F scores that it reaches on the same reviews."""
-    passages, outputs = reader.outputs([review.text for review in held_out])
-    found, gold = _judged(passages, hinted(passages, outputs), held_out)
+    parts, gold, sentences = [], Counter[int](), 0
+    for language, own in by_language(held_out).items():
+        passages, outputs = reader.outputs([review.text for review in own], language)
+        part, labelled = _judged(passages, hinted(passages, outputs), own)
+        parts.append(part.assign(sentence=part["sentence"] + sentences))
+        gold.update(labelled)
+        sentences += len(passages.sentence_starts)
+    found = pd.concat(parts, ignore_index=True)
     sided = found[found["polarity"] != 0]
 
     def regression(rows: pd.DataFrame) -> list[float]:

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from concepts.reading.networks import base_model
+from concepts.reading.networks.base_model import ENGLISH_BASE
 from concepts.reading.training.careful_network import CarefulNetwork
 from concepts.reading.training.fitting import fit
 from concepts.reading.training.labels import Labelled, contrasts, pros_and_cons, read_examples
@@ -30,28 +30,30 @@ Weights = dict[str, np.ndarray]
 
 def train_careful(public: Public, work: Path) -> Weights:
     torch.manual_seed(0)
-    network = CarefulNetwork(base_model.weights())
-    _train(network, partial(_main_reviews, public), EPOCHS, _RATE, work / "careful.pt")
+    network = CarefulNetwork(ENGLISH_BASE, ENGLISH_BASE.weights())
+    train_network(network, partial(_main_reviews, public), EPOCHS, _RATE, work / "careful.pt")
     finishing = partial(_finishing_reviews, public)
-    return _train(network, finishing, 1, _FINISHING_RATE, work / "finished.pt", implies=_IMPLIED_WEIGHT)
+    return train_network(
+        network, finishing, 1, _FINISHING_RATE, work / "finished.pt", implies=_IMPLIED_WEIGHT
+    )
 
 
 def balance_careful(trained: Weights, public: Public, work: Path) -> Weights:
     """People's labels hold four praises to a complaint, and miss many complaints. The network has learnt them
     by heart, so it first goes part of the way back to the base model, and then reads with pieces hidden."""
     torch.manual_seed(0)
-    base = base_model.weights()
-    network = CarefulNetwork(base | _between(trained, base, _STEP_BACK), _HIDDEN_SHARE)
+    base = ENGLISH_BASE.weights()
+    network = CarefulNetwork(ENGLISH_BASE, base | _between(trained, base, _STEP_BACK), _HIDDEN_SHARE)
     reviews, saved = partial(_balanced_reviews, public), work / "balanced.pt"
     weights = {"implies": _IMPLIED_WEIGHT, "complaint": _COMPLAINT_WEIGHT}
-    return _train(network, reviews, _BALANCING_EPOCHS, _FINISHING_RATE, saved, **weights)
+    return train_network(network, reviews, _BALANCING_EPOCHS, _FINISHING_RATE, saved, **weights)
 
 
 def _between(start: Weights, end: Weights, share: float) -> Weights:
     return {name: values + share * (end.get(name, values) - values) for name, values in start.items()}
 
 
-def _train(
+def train_network(
     network: CarefulNetwork,
     reviews: Callable[[int, random.Random], list[Labelled]],
     epochs: int,
@@ -61,9 +63,7 @@ def _train(
 ) -> Weights:
     def batches_of_epoch(epoch: int) -> list[list[Window]]:
         chance = random.Random(epoch)
-        return batches(
-            labelled_windows(reviews(epoch, chance), base_model.tokenizer()), _BATCH_PIECES, chance
-        )
+        return batches(labelled_windows(reviews(epoch, chance), network.tokenizer), _BATCH_PIECES, chance)
 
     def loss_of(batch: Window) -> torch.Tensor:
         return label_loss(of_words(network(batch["pieces"]), batch), batch, **weights)

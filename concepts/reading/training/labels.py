@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from concepts.languages.language import ENGLISH, LANGUAGES, Language
 from concepts.reading.layout import HEADINGS
 from concepts.reading.networks.heads import IMPLIED_TERMS
 
@@ -38,6 +39,7 @@ class Labelled(NamedTuple):
     text: str
     opinions: list[Opinion]
     marks_opinion_words: bool = True
+    language: Language = ENGLISH
 
 
 def read_public(path: Path) -> list[Labelled]:
@@ -57,6 +59,21 @@ def read_examples(*folders: str) -> list[Labelled]:
     paths = (path for folder in folders for path in sorted((EXAMPLES / folder).glob("*.txt")))
     lines = (line for path in paths for line in path.read_text("utf-8").splitlines())
     return [parse_example(line) for line in lines if line]
+
+
+def read_foreign_examples() -> list[Labelled]:
+    return [
+        example._replace(language=language)
+        for code, language in LANGUAGES.items()
+        for example in read_examples(f"languages/{code}")
+    ]
+
+
+def by_language(reviews: Sequence[Labelled]) -> dict[Language, list[Labelled]]:
+    grouped = defaultdict(list)
+    for review in reviews:
+        grouped[review.language].append(review)
+    return grouped
 
 
 def parse_example(line: str) -> Labelled:

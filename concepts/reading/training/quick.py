@@ -9,7 +9,7 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from concepts.reading.networks import base_model
+from concepts.reading.networks.base_model import ENGLISH_BASE, TOKENIZER, WIDTH
 from concepts.reading.networks.heads import HEADS, OUTPUTS
 from concepts.reading.reader import Reader
 from concepts.reading.training.fitting import fit
@@ -43,11 +43,9 @@ class QuickNetwork(nn.Module):
 
     def __init__(self, base_words: np.ndarray) -> None:
         super().__init__()
-        self.base_words = functional.layer_norm(
-            torch.tensor(base_words - base_words.mean(0)), [base_model.WIDTH]
-        )
+        self.base_words = functional.layer_norm(torch.tensor(base_words - base_words.mean(0)), [WIDTH])
         self.narrow = nn.Sequential(
-            nn.Dropout(0.2), nn.Linear(base_model.WIDTH, 192), nn.GELU(), nn.Linear(192, _WORD_WIDTH)
+            nn.Dropout(0.2), nn.Linear(WIDTH, 192), nn.GELU(), nn.Linear(192, _WORD_WIDTH)
         )
         self.gru = nn.GRU(_WORD_WIDTH, _STATE_WIDTH, batch_first=True, bidirectional=True)
         self.mix, self.heads = nn.Linear(2 * _STATE_WIDTH, _MIX_WIDTH), nn.Linear(_MIX_WIDTH, OUTPUTS)
@@ -61,16 +59,16 @@ class QuickNetwork(nn.Module):
     def shipped(self) -> dict[str, np.ndarray]:
         """It takes its tokenizer along, and so needs no download."""
         kept = {name: values.numpy() for name, values in self.state_dict().items() if "narrow" not in name}
-        tokenizer = np.fromfile(base_model.model_file(base_model.TOKENIZER), np.uint8)
+        tokenizer = np.fromfile(ENGLISH_BASE.file(TOKENIZER), np.uint8)
         return kept | {"words": self.narrow(self.base_words).detach().numpy(), "tokenizer": tokenizer}
 
 
 def train_quick(reviews: Sequence[Labelled], teacher: Reader, checkpoint: Path) -> QuickNetwork:
     windows = _taught(
-        labelled_windows(reviews, base_model.tokenizer()), teacher, checkpoint.with_name("lessons.pt")
+        labelled_windows(reviews, ENGLISH_BASE.tokenizer), teacher, checkpoint.with_name("lessons.pt")
     )
     torch.manual_seed(0)
-    network = QuickNetwork(base_model.word_table())
+    network = QuickNetwork(ENGLISH_BASE.word_table)
 
     def loss_of(batch: Window) -> torch.Tensor:
         words = of_words(network(batch["pieces"]), batch)

@@ -3,19 +3,16 @@
 import random
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 import torch
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
+from concepts.reading.networks.base_model import Tokenizer
 from concepts.reading.networks.heads import BEGINS, CONTINUES, HEADS, OUTSIDE, POINTER_WIDTH
 from concepts.reading.passages import Passages
-from concepts.reading.training.labels import Labelled, Span
-
-if TYPE_CHECKING:
-    from tokenizers import CompiledTokenizer
+from concepts.reading.training.labels import Labelled, Span, by_language
 
 UNKNOWN = -100
 Window = dict[str, torch.Tensor]
@@ -40,8 +37,15 @@ def words_in(passages: Passages, text: int, span: Span) -> slice:
     )
 
 
-def labelled_windows(reviews: Sequence[Labelled], tokenizer: "CompiledTokenizer") -> list[Window]:
-    passages = Passages([review.text for review in reviews], tokenizer)
+def labelled_windows(reviews: Sequence[Labelled], tokenizer: Tokenizer) -> list[Window]:
+    return [
+        window
+        for language, own in by_language(reviews).items()
+        for window in _windows(own, Passages([review.text for review in own], tokenizer, language))
+    ]
+
+
+def _windows(reviews: Sequence[Labelled], passages: Passages) -> list[Window]:
     targets = _targets(reviews, passages)
     windows = []
     for first, stop in pairwise(passages.windows().tolist()):

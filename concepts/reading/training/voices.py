@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from concepts.reading.networks import base_model
+from concepts.reading.networks.base_model import ENGLISH_BASE
 from concepts.reading.notices import VOICE_WEIGHTS, pieces_of, sentences
 from concepts.reading.training.labels import EXAMPLES, read_examples
 
@@ -21,7 +21,7 @@ def train_voices() -> np.ndarray:
         for name in ("platforms", "reviewers")
     )
     others = [words for each in read_examples("short", "long") for words, _, _ in sentences(each.text)]
-    meanings = base_model.word_table()
+    meanings = ENGLISH_BASE.word_table
     meanings = 2 * meanings / np.linalg.norm(meanings, axis=1, keepdims=True)
     bags = sparse.lil_array((len(platforms + stock + others), len(meanings)))
     for row, pieces in enumerate(map(pieces_of, platforms + stock + others)):

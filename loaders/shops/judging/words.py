@@ -2,13 +2,16 @@
 
 import re
 
+from loaders.shops.judging.foreign_words import in_english
+
 _WORD = re.compile(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+(?![a-z])")
 _RUN_TOGETHER = re.compile(r"(?<=\w{3})(id|name)$")
 
 
 def words_of(name: str) -> set[str]:
     """The same for "hotelName", "Hotel_Name" and "hotelname"."""
-    return {part for word in _WORD.findall(name) for part in _RUN_TOGETHER.split(word.lower()) if part}
+    parts = (part for word in _WORD.findall(name) for part in _RUN_TOGETHER.split(word.lower()) if part)
+    return {each for part in parts for each in in_english(part)}
 
 
 # What is reviewed, the narrowest first: a beer before its brewery, a product before its shop.

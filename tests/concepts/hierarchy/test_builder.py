@@ -8,8 +8,8 @@ from concepts.hierarchy.builder import build_tree
 from concepts.hierarchy.built import Built
 from concepts.hierarchy.term_use import TermUse
 from concepts.hierarchy.trades import atlas
+from concepts.languages.en.spelling import canonical
 from concepts.reading.networks.heads import IMPLIED_TERMS
-from concepts.reading.terms.spelling import canonical
 
 MUSIC = (
     "guitar,pickup,amp,pedal,cable,string,tone,sound,battery,price,strap,capo,microphone,tuner,knob,bridge"

@@ -12,9 +12,9 @@ class Watched(Reader):
         super().__init__("quick")
         self.seen = []
 
-    def read(self, texts):
+    def read(self, texts, language):
         self.seen += texts
-        return super().read(texts)
+        return super().read(texts, language)
 
 
 def stop_half_way(stage, done, total):
@@ -35,11 +35,12 @@ def test_a_job_that_was_stopped_goes_on_from_where_it_was(tmp_path):
     assert resumed.opinions.equals(read_all(Watched(), TEXTS).opinions)
 
 
-def test_a_damaged_part_is_read_again(tmp_path):
+def test_a_damaged_cache_is_begun_anew(tmp_path):
     whole = read_all(Watched(), TEXTS, saved=tmp_path)
-    next(tmp_path.rglob("*.parquet")).write_bytes(b"PAR1")
+    next(tmp_path.glob("*.sqlite")).write_bytes(b"damaged" * 99)
     assert read_all(second := Watched(), TEXTS, saved=tmp_path).opinions.equals(whole.opinions)
-    assert 0 < len(second.seen) < len(TEXTS) / 2
+    read_all(third := Watched(), TEXTS, saved=tmp_path)
+    assert (len(second.seen), third.seen) == (len(TEXTS), [])
 
 
 def test_copies_are_read_once_and_count_each():
@@ -49,5 +50,5 @@ def test_copies_are_read_once_and_count_each():
 
 def test_what_is_saved_holds_no_word_of_a_review(tmp_path):
     read_all(Watched(), TEXTS, saved=tmp_path)
-    saved = b"".join(path.read_bytes() for path in tmp_path.rglob("*.parquet"))
+    saved = b"".join(path.read_bytes() for path in tmp_path.iterdir())
     assert saved and b"soup" not in saved and b"staff" not in saved

@@ -3,12 +3,12 @@ import pandas as pd
 import pytest
 
 from concepts.hierarchy.trades import atlas
+from concepts.languages.en.people import regulars
+from concepts.languages.en.phrases import possible_terms
+from concepts.languages.en.spelling import canonical, is_plural
 from concepts.reading.corpus import read_all
 from concepts.reading.miner import Miner, mine_corpus
-from concepts.reading.people import regulars
 from concepts.reading.reader import reader_named
-from concepts.reading.terms.phrases import possible_terms
-from concepts.reading.terms.spelling import canonical, is_plural
 from concepts.reading.terms.supplied import clean_aspects
 from concepts.reading.terms.vocabulary import Vocabulary
 from workflows.demo.sample import generate_sample
@@ -51,7 +51,7 @@ def test_a_small_file_keeps_every_feature():
 )
 def test_an_opinions_words_are_made_whole(text, feature, span, whole):
     start = text.index(span)
-    reading = reader_named("quick").read(["The soup was good."])
+    reading = read_all(reader_named("quick"), ["The soup was good."])
     place = {"start": text.index(feature), "end": text.index(feature) + len(feature)}
     found = reading.opinions.query("named").assign(
         **place, opinion_start=start, opinion_end=start + len(span)
@@ -154,7 +154,7 @@ def test_a_name_that_is_often_plainly_a_persons_always_is():
 
 
 def test_a_feature_that_the_reader_cut_short_is_widened_to_the_listed_term():
-    text, reading = "The battery life is great.", reader_named("quick").read(["The soup was good."])
+    text, reading = "The battery life is great.", read_all(reader_named("quick"), ["The soup was good."])
     found = reading.opinions.query("named").assign(start=12, end=16, opinion_start=20, opinion_end=25)
     miner = Miner(vocabulary=Vocabulary(trade_ids=("computers",)))
     mention = miner.mentions_in([text], reading._replace(opinions=found)).mentions.iloc[0]

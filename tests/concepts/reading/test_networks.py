@@ -1,11 +1,13 @@
 import os
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from basics.errors import InputError, UnavailableError
 from concepts.reading import choice
-from concepts.reading.networks import base_model, graphs
+from concepts.reading.networks import graphs
+from concepts.reading.networks.base_model import ENGLISH_BASE, TOKENIZER, BaseModel
 from concepts.reading.networks.runtime import Network, onnxruntime
 from concepts.reading.networks.weights import FOLDER, read_weights
 from concepts.reading.reader import Reader
@@ -15,16 +17,18 @@ TEXT = "The room was spotless, but the walls let every word through."
 
 @pytest.fixture(scope="module")
 def weights():
-    return read_weights(FOLDER / "careful.safetensors")[0] | {"words": base_model.word_table()}
+    return read_weights(FOLDER / "careful.safetensors")[0]
 
 
 @pytest.fixture(scope="module")
 def pieces():
-    return np.array(base_model.tokenizer().encode(TEXT).ids)
+    return ENGLISH_BASE.tokenizer.framed(ENGLISH_BASE.tokenizer.pieces(TEXT))
 
 
 def outputs(weights, pieces, integers):
-    ((_, found),) = Network(lambda on_cpu: graphs.transformer(weights, integers and on_cpu))([pieces])
+    ((_, found),) = Network(
+        lambda on_cpu: graphs.transformer(weights, integers and on_cpu), ENGLISH_BASE.word_table
+    )([pieces])
     return found
 
 
@@ -40,7 +44,7 @@ def test_the_graph_is_the_network_that_was_trained(weights, pieces):
     from concepts.reading.training.careful_network import CarefulNetwork
 
     with torch.no_grad():
-        trained = CarefulNetwork(weights).eval()(torch.tensor(pieces)[None])[0].numpy()
+        trained = CarefulNetwork(ENGLISH_BASE, weights).eval()(torch.tensor(pieces)[None])[0].numpy()
     assert np.corrcoef(trained.ravel(), outputs(weights, pieces, False).ravel())[0, 1] > 0.999
 
 
@@ -48,26 +52,30 @@ def test_the_graph_is_the_network_that_was_trained(weights, pieces):
     "CUDAExecutionProvider" not in onnxruntime.get_available_providers(), reason="needs a GPU"
 )
 def test_a_gpu_is_used_and_reads_alike(monkeypatch):
-    on_gpu = (reader := Reader("careful")).read([TEXT]).opinions
+    on_gpu = (reader := Reader("careful")).read([TEXT])
     assert reader.parts[1].on_gpu
     monkeypatch.setattr(onnxruntime, "get_available_providers", list)
     columns = ["start", "end", "polarity"]
-    assert Reader("careful").read([TEXT]).opinions[columns].equals(on_gpu[columns])
+    assert Reader("careful").read([TEXT])[columns].equals(on_gpu[columns])
 
 
-def test_the_weights_fit_in_fifteen_megabytes():
-    assert sum(path.stat().st_size for path in FOLDER.iterdir()) <= 15_000_000
+def test_the_weights_for_english_and_for_other_languages_each_fit_in_fifteen_megabytes():
+    foreign = (FOLDER / "multilingual.safetensors").stat().st_size
+    assert max(foreign, sum(path.stat().st_size for path in FOLDER.iterdir()) - foreign) <= 15_000_000
 
 
-def test_the_base_model_may_come_from_a_folder_and_is_checked_there(tmp_path, monkeypatch):
-    (copy := tmp_path / base_model.TOKENIZER).write_bytes(
-        base_model.model_file(base_model.TOKENIZER).read_bytes()
-    )
-    monkeypatch.setenv(base_model.FOLDER_SETTING, str(tmp_path))
-    assert base_model.model_file.__wrapped__(base_model.TOKENIZER) == copy
+@pytest.fixture
+def base():
+    return replace(ENGLISH_BASE, _files={}, _problems={})
+
+
+def test_the_base_model_may_come_from_a_folder_and_is_checked_there(tmp_path, monkeypatch, base):
+    (copy := tmp_path / TOKENIZER).write_bytes(ENGLISH_BASE.file(TOKENIZER).read_bytes())
+    monkeypatch.setenv(base.folder_setting, str(tmp_path))
+    assert base._found(TOKENIZER) == copy
     copy.write_text("{}")
     with pytest.raises(InputError, match=r"tokenizer\.json is missing, or is not the file"):
-        base_model.model_file.__wrapped__(base_model.TOKENIZER)
+        base._found(TOKENIZER)
 
 
 def test_without_the_hub_the_quick_reader_stands_in_and_needs_no_download(monkeypatch):
@@ -75,29 +83,27 @@ def test_without_the_hub_the_quick_reader_stands_in_and_needs_no_download(monkey
         raise UnavailableError("Could not download it.")
 
     monkeypatch.setattr(choice, "reader_named", Reader)
-    for name in "tokenizer", "model_file":
-        monkeypatch.setattr(base_model, name, unreachable)
+    monkeypatch.setattr(BaseModel, "tokenizer", property(unreachable))
     name, problem = choice.chosen_reader(None)
     assert name == "quick" and problem.startswith("Could not download it.")
-    assert len(Reader(name).read([TEXT]).opinions)
+    assert len(Reader(name).read([TEXT]))
 
 
-def test_only_the_first_failed_download_is_waited_for(monkeypatch):
+def test_only_the_first_failed_download_is_waited_for(monkeypatch, base):
     def unreachable(*_, **__):
         tries.append(1)
         raise OSError
 
-    tries, later, sound = [], [], base_model.model_file(base_model.TOKENIZER)
+    tries, later, sound = [], [], ENGLISH_BASE.file(TOKENIZER)
     monkeypatch.setattr("huggingface_hub.hf_hub_download", unreachable)
     monkeypatch.setattr("threading.Timer.start", lambda timer: later.append(timer))
-    monkeypatch.setattr(base_model, "cached_file", lambda _: None)
-    monkeypatch.setattr(base_model, "_problems", {})
+    monkeypatch.setattr(base, "_cached", lambda _: None)
     for _ in range(3):
         with pytest.raises(UnavailableError, match="OSError"):
-            base_model.model_file.__wrapped__(base_model.TOKENIZER)
+            base._found(TOKENIZER)
     assert len(tries) == len(later) == 1
-    monkeypatch.setattr(base_model, "cached_file", lambda _: sound)
-    assert base_model.model_file.__wrapped__(base_model.TOKENIZER) == sound
+    monkeypatch.setattr(base, "_cached", lambda _: sound)
+    assert base._found(TOKENIZER) == sound
 
 
 def test_the_runtime_reports_to_nobody():

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from concepts.reading.people import is_given_name
+from concepts.languages.en.people import is_given_name
 from concepts.reading.publishable import is_publishable
 
 HARMFUL = {

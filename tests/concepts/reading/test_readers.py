@@ -88,9 +88,12 @@ def test_the_end_of_a_long_review_is_read(miner):
         assert verdicts(miner, filler * 150 + ". The pizza was delicious.") == {"pizza": 1}
 
 
-def test_another_language_is_reported_and_not_mined(miner):
-    mined = miner.mine(["The soup was good.", "Die Suppe war leider kalt und der Service war sehr langsam."])
-    assert (mined.not_english, set(mined.opinions.review)) == ([1], {0})
+def test_another_language_is_read_and_one_that_is_not_known_is_reported(miner):
+    texts = ["The soup was good.", "Die Suppe war leider kalt.", "Zupa była zimna, a obsługa bardzo powolna."]
+    mined = miner.mine(texts)
+    assert (mined.reading.languages.tolist(), mined.reading.unread.tolist()) == (["en", "de", "pl"], [2])
+    said = mined.mentions[~mined.mentions.implied][["review", "term", "english", "polarity"]]
+    assert said.to_numpy().tolist() == [[0, "soup", "", 1], [1, "suppe", "soup", -1]]
 
 
 def test_a_review_is_read_alone_as_it_is_among_others(miner):

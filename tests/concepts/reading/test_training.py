@@ -2,13 +2,13 @@ import random
 
 import pytest
 
-from concepts.reading.networks import base_model
+from concepts.reading.networks.base_model import ENGLISH_BASE
 from concepts.reading.networks.heads import IMPLIED_TERMS
 from concepts.reading.training.labels import parse_example, read_examples
 
 
 def test_an_example_is_parsed_into_spans():
-    text, opinions, _ = parse_example(
+    text, opinions, *_ = parse_example(
         "The [1 room] was {1-:size tiny}. {+ Would return}. We saw the [2 pool]."
     )
     assert text == "The room was tiny. Would return. We saw the pool."
@@ -36,12 +36,12 @@ def test_training_that_was_stopped_goes_on_and_learns(tmp_path):
     from concepts.reading.training.quick import QuickNetwork
     from concepts.reading.training.targets import batches, label_loss, labelled_windows, of_words
 
-    windows = labelled_windows(read_examples("short")[:40], base_model.tokenizer())
+    windows = labelled_windows(read_examples("short")[:40], ENGLISH_BASE.tokenizer)
     asked, losses = [], []
 
     def train(stop_at):
         torch.manual_seed(0)
-        network = QuickNetwork(base_model.word_table())
+        network = QuickNetwork(ENGLISH_BASE.word_table)
 
         def batches_of_epoch(epoch):
             if epoch == stop_at:

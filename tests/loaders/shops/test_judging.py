@@ -227,9 +227,9 @@ def test_a_place_is_an_item(write, column):
 
 
 def test_authors_and_ratings_under_unusual_names_are_pointed_out(write):
-    file = read_reviews(write("item,text,Wer,Sterne\nx,Good.,Kit,4\nx,Good.,Lee,5\n"))
+    file = read_reviews(write("item,text,Wer,Gwiazdki\nx,Good.,Kit,4\nx,Good.,Lee,5\n"))
     assert (file.reviews.user.nunique(), file.reviews.rating.count(), file.scale) == (2, 0, None)
-    assert [note.rpartition("--columns ")[2] for note in file.notes] == ["user=Wer", "rating=Sterne"]
+    assert [note.rpartition("--columns ")[2] for note in file.notes] == ["user=Wer", "rating=Gwiazdki"]
 
 
 def test_a_file_without_items_is_told_how_to_load(write):

@@ -7,16 +7,13 @@ from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from typing import Literal
 
-from concepts.reading.terms.dictionary import is_word
-from concepts.reading.terms.function_words import FUNCTION_WORDS, word_set
-from concepts.reading.word_lists import entries_of
+from concepts.languages.en.dictionary import is_word
+from concepts.languages.en.function_words import FUNCTION_WORDS
+from concepts.languages.language import ENGLISH
 
 # What it takes for a word to be a name: nothing, a capital in mid-sentence, a word for a person, or "Mrs".
 _Needs = Literal["nothing", "capital", "cue", "title"]
-_ALSO_WORDS = word_set(
-    """bill bob carol chip dale dawn don earl frank gene glen grace heather holly jack jay ken lance lee mark
-    matt max mike nick pat penny ray rob robin rose sue tom warren will"""
-)
+_ALSO_WORDS = ENGLISH.words("names_that_are_words")
 _ROLE = """(?:wait(?:er|ress|person)|server|host(?:ess)?|manager|owner|bar(?:tender|man|maid|ista)|chef
     |gm|sommelier|bellhop|pilot|steward(?:ess)?|pharmacist|tutor|professor|realtor|lawyer
     |concierge|receptionist|clerk|(?:door|bell|sales|delivery\\ ?)(?:man|woman|boy|person)|porter|valet|butler
@@ -158,4 +155,8 @@ def _plain(word: str) -> str:
 
 @cache
 def _lists() -> tuple[frozenset[str], frozenset[str]]:
-    return entries_of("given_names"), entries_of("named_things") - {""}
+    names, things = (
+        frozenset(entry.strip() for line in ENGLISH.lines(name) for entry in line.split(","))
+        for name in ("given_names", "named_things")
+    )
+    return names, things - {""}

@@ -1,11 +1,12 @@
 """How neatly some words are written. Where many reviews say a thing, the neatest can be shown."""
 
+import math
 import re
 from functools import lru_cache
 
-from concepts.reading.terms.dictionary import is_word
-from concepts.reading.terms.function_words import FUNCTION_WORDS
-from concepts.reading.terms.phrases import is_common
+from concepts.languages.en.dictionary import is_word
+from concepts.languages.en.function_words import FUNCTION_WORDS
+from concepts.languages.en.phrases import is_common
 from concepts.statements.network import is_one_piece
 
 # What is left of a text's merit after each occurrence.
@@ -29,11 +30,14 @@ _MISSPELT, _RUN_ON, _CAPITAL = 0.3, 0.25, 0.65
 _WORD = re.compile(r"(?<![\w'’])[A-Za-z]{2,}(?![\w'’])")
 
 
+def tidiness_of_marks(text: str) -> float:
+    """By capitals and punctuation alone, which holds in other languages too."""
+    return math.prod(share ** len(pattern.findall(text)) for pattern, share in _BLEMISHES)
+
+
 def tidiness(text: str) -> float:
     """From 0 to 1."""
-    found = 1.0
-    for pattern, share in _BLEMISHES:
-        found *= share ** len(pattern.findall(text))
+    found = tidiness_of_marks(text)
     for word in _WORD.finditer(text):
         is_first = not any(map(str.isalnum, text[: word.start()]))
         found *= _share_of(word[0].lower() if is_first else word[0])

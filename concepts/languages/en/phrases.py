@@ -5,16 +5,16 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from concepts.hierarchy.trades import atlas
-from concepts.reading.terms.dictionary import base_forms, can_be, is_word
-from concepts.reading.terms.function_words import (
+from concepts.languages.en.dictionary import base_forms, can_be, is_word
+from concepts.languages.en.function_words import (
     COMPOUND_HEADS,
     COMPOUND_MODIFIERS,
     FUNCTION_WORDS,
     LOOSE_MODIFIERS,
     POINTING_ADJECTIVES,
-    word_set,
 )
-from concepts.reading.terms.spelling import canonical, plain, singular, word_key
+from concepts.languages.en.spelling import canonical, plain, singular, word_key
+from concepts.languages.language import ENGLISH
 from loaders.entities import unescaped
 
 LONGEST_TERM = 3
@@ -31,9 +31,7 @@ _NAMED_BY_A_VERB = {
     "last": "durability",
 }
 # "A glass of wine" is about wine, and "the quality of the sound" about sound.
-_MEASURES = word_set(
-    "glass cup bowl plate piece slice bottle set pack side level quality selection variety choice"
-)
+_MEASURES = ENGLISH.words("measures")
 
 
 class PossibleTerm(NamedTuple):

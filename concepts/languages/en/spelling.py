@@ -4,13 +4,11 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from concepts.reading.terms.dictionary import base_forms, can_be, is_word
-from concepts.reading.terms.function_words import word_set
+from concepts.languages.en.dictionary import base_forms, can_be, is_word
+from concepts.languages.language import ENGLISH
 
 # Nouns whose singular is another thing, or is never said.
-_KEPT_PLURALS = word_set("""acoustics aesthetics binoculars clothes cosmetics dynamics earnings electronics
-    ergonomics fries goggles graphics grits harmonics headquarters jeans leggings lyrics mechanics nachos
-    optics overalls pajamas pants pliers scissors shorts sunglasses tapas tights tongs trousers tweezers""")
+_KEPT_PLURALS = ENGLISH.words("kept_plurals")
 _SINGULAR_ENDINGS = ("ss", "us", "is", "'s", "men")
 _AMERICAN_SPELLINGS = [
     (re.compile(british), american)
