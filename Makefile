@@ -4,7 +4,7 @@ UV_VERSION := 0.13.15
 UV := .venv/uv-$(UV_VERSION)
 INSTALL := $(BIN)/uv pip install --system-certs --compile-bytecode --python $(BIN)/python
 LOWEST := $(BIN)/uv pip install --system-certs --compile-bytecode --python .venv/lowest
-FOR_TESTS := train,baselines,dev
+FOR_TESTS := train,baselines,ray,dev
 WORKERS ?= 2
 # Each worker has a core to itself, so a library's threads would only wait for one another.
 # The tests start many commands, each of which would compile the source again if it could keep no bytecode.

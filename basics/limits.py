@@ -45,3 +45,10 @@ REPORT_ROWS = 100
 RIVALS = 10
 WISHES = 20
 PERIODS = 2400
+
+
+def cores() -> int:
+    """Those that this process may use, which a container's CPU quota makes fewer than the machine has."""
+    from joblib import cpu_count
+
+    return cpu_count()

@@ -12,7 +12,7 @@ from concepts.hierarchy.builder import build_tree
 from concepts.hierarchy.taxonomy import taxonomy_words
 from concepts.hierarchy.term_use import uses_in
 from concepts.reading.corpus import read_all
-from concepts.reading.miner import Miner
+from concepts.reading.miner import Miner, in_english
 from concepts.reading.reader import reader_named
 from concepts.records import LIKED, Corpus, row_starts
 from concepts.tree import ConceptTree
@@ -124,7 +124,7 @@ def _mentions(source: Source, training: np.ndarray, progress: Progress) -> pd.Da
         taxonomy_words(source.taxonomy),
         source.own_atlas,
     )
-    mined = miner.mentions_in(texts.tolist(), reading).mentions
+    mined = in_english(miner.mentions_in(texts.tolist(), reading).mentions)
     return pd.concat([kept, mined], ignore_index=True)
 
 

@@ -10,6 +10,7 @@ from gnn.batches import BatchOf
 from gnn.descent import Schedule, descend
 from gnn.job import Job, as_arrays
 from gnn.topic_network import TopicBatch, TopicNetwork
+from model.config import ModelConfig
 from model.item_traits import Content
 from model.subtrees import spans
 from model.topic_inputs import (
@@ -25,6 +26,8 @@ TEXT_DIMENSIONS = 32
 VECTOR_SCALE = 0.15  # of each dimension, so that a step moves a concept's weights no faster than its own term
 MOST_WATCHED = 1024  # validation reviews that the network is checked on after each epoch
 WEIGHT_DECAY = 0.3
+USUAL_EXAMPLES = 120_000
+MOST_CELLS = {False: 2**19, True: 2**24}  # of a batch, pairs times concepts: for a CPU's cache, and a GPU
 PASSES_AN_EPOCH, FEWEST_STEPS = 0.4, 24  # a third pass over 12,000 reviews already fits their noise
 
 
@@ -41,13 +44,12 @@ def train_topics(
     background = background_of(job.known, job.tree, content)
     vectors = described(job, background, text_vectors)
     network = TopicNetwork(job.tree, vectors, background.usual, config).to(job.device)
-    a_pass = math.ceil(len(training) / config.batch_size)
-    steps = min(config.epoch_steps, a_pass, max(FEWEST_STEPS, round(PASSES_AN_EPOCH * a_pass)))
+    steps, batch_size = steps_and_batch(len(training), job.tree.root, config, job.device.type == "cuda")
     schedule = Schedule(
         "Learning topics",
         config.epochs,
         steps,
-        config.batch_size,
+        batch_size,
         config.learning_rate,
         config.patience,
         WEIGHT_DECAY,
@@ -55,6 +57,20 @@ def train_topics(
     watched = validation[:: len(validation) // MOST_WATCHED + 1]
     kept = descend(job, network, topic_batches(job, background), training, watched, schedule)
     return as_arrays(network.export(), "topics.") | background.to_arrays(), kept
+
+
+def steps_and_batch(examples: int, concepts: int, config: ModelConfig, on_gpu: bool) -> tuple[int, int]:
+    """Of an epoch. Past `USUAL_EXAMPLES` both grow, so that training sees the same share of any corpus."""
+    growth = max(examples / USUAL_EXAMPLES, 1) ** 0.5
+    size, most_cells = round(config.batch_size * growth), MOST_CELLS[on_gpu]
+    a_pass = math.ceil(examples / size)
+    steps = min(
+        round(config.epoch_steps * growth), a_pass, max(FEWEST_STEPS, round(PASSES_AN_EPOCH * a_pass))
+    )
+    if on_gpu:  # a step takes it hardly longer for a larger batch, so it sees as much as an epoch may
+        size = max(size, int(PASSES_AN_EPOCH * examples / steps))
+    fitting = max(min(size, most_cells // concepts), config.batch_size)
+    return (steps if on_gpu else round(steps * size / fitting)), fitting
 
 
 def described(job: Job, background: Background, text_vectors: np.ndarray | None) -> Tensor:

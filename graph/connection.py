@@ -252,9 +252,9 @@ def _may_pass(error: Exception) -> bool:
     return isinstance(error, NO_LEADER)
 
 
-def write_ahead(write: Callable[[T], None], work: Iterable[T]) -> None:
+def write_ahead(write: Callable[[T], object], work: Iterable[T]) -> None:
     """Neo4j writes one batch while Python prepares the next."""
-    writing: Future[None] | None = None
+    writing: Future[object] | None = None
     with ThreadPoolExecutor(1) as writer:
         for batch in work:
             if writing:

@@ -18,8 +18,8 @@ _SPAN = {"start": _WHOLE, "end": _WHOLE}
 NODES: dict[str, dict[str, Any]] = {
     "User": {},
     "Item": {"name": _TEXT, "available": _FLAG, "price": _REAL},
-    "Review": {"id": _TEXT, "rating": _REAL, "time": _WHOLE, "text": _TEXT},
-    "Term": {},
+    "Review": {"id": _TEXT, "rating": _REAL, "time": _WHOLE, "text": _TEXT, "language": _TEXT},
+    "Term": {"english": _TEXT},
     "Concept": {"name": _TEXT, "level": _WHOLE, "vector": pa.list_(pa.float32())},
     "Category": {"name": _TEXT},
     "KeyPoint": {"id": _TEXT, "text": _TEXT, "polarity": _WHOLE, "reviews": _WHOLE, "as_of": _WHOLE},

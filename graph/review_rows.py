@@ -1,12 +1,16 @@
 """Files' reviews as rows to store, joined with their mentions, in batches that fit a small Neo4j heap."""
 
+import pickle
 from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import Any
+from tempfile import TemporaryFile
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 
+from concepts.languages.identify import language_of
+from concepts.reading.miner import Mined
 from concepts.records import row_starts
 from graph.queries.catalogue import Purchase
 from graph.queries.identity import ReviewRow, fingerprint
@@ -17,6 +21,7 @@ from loaders.user_ids import stored_id
 BATCH_WEIGHT = 20_000  # a mention weighs 1
 REVIEW_WEIGHT = 3
 CHARACTERS_IN_A_UNIT = 200
+_Part = TypeVar("_Part")
 SPAN = ["start", "end"]
 QUOTE = ["strength", "quote_start", "quote_end"]
 
@@ -55,14 +60,18 @@ def latest_of_pairs(rows: Iterable[ReviewRow]) -> dict[tuple[str, str], str]:
     return {(row.user, row.item): row.key for row in sorted(rows, key=lambda row: row.time)}
 
 
-def with_mined(rows: list[ReviewRow], mentions: pd.DataFrame, stamp: str) -> Iterator[ReviewRow]:
-    """`mentions` are a miner's, of these rows' texts."""
-    for row, said in zip(rows, _by_review(mentions, len(rows)), strict=True):
+def with_mined(rows: list[ReviewRow], mined: Mined, stamp: str) -> Iterator[ReviewRow]:
+    """`mined` is of these rows' texts."""
+    for row, said, language in zip(
+        rows, _by_review(mined.mentions, len(rows)), mined.reading.languages, strict=True
+    ):
+        row.language = language
         yield row.with_mentions(stamp if row.text else None, said)
 
 
 def with_supplied(rows: list[ReviewRow], mentions: pd.DataFrame) -> Iterator[ReviewRow]:
     for row, said in zip(rows, _by_review(mentions, len(rows)), strict=True):
+        row.language = language_of(row.text) if row.text else ""
         yield row.with_mentions(SUPPLIED + fingerprint(said), said)
 
 
@@ -75,6 +84,21 @@ def borrow_quotes(supplied: pd.DataFrame, mined: pd.DataFrame) -> pd.DataFrame:
     joined = supplied.merge(mined, "left", [*same, "nth"])
     types = mined.dtypes[borrowed].to_dict()
     return joined.fillna(dict.fromkeys(types, 0)).astype(types)
+
+
+def spooled(parts: Iterable[_Part]) -> Iterator[_Part]:
+    """All are made now, and wait on disk for their turn."""
+    file, count = TemporaryFile(), 0  # noqa: SIM115 (the iterator closes it)
+    for part in parts:
+        pickle.dump(part, file)
+        count += 1
+
+    def waiting() -> Iterator[_Part]:
+        with file:
+            file.seek(0)
+            yield from (pickle.load(file) for _ in range(count))
+
+    return waiting()
 
 
 def in_batches(rows: Iterable[ReviewRow]) -> Iterator[list[ReviewRow]]:
@@ -102,7 +126,10 @@ def _by_review(mentions: pd.DataFrame, reviews: int) -> Iterator[list[tuple[str,
 
 def _as_properties(mentions: pd.DataFrame) -> list[tuple[str, str, dict[str, Any]]]:
     properties = [{"polarity": polarity} for polarity in mentions["polarity"].tolist()]
-    alone = ((name, [name]) for name in ("opinion", "confidence", "implied", "itself"))
+    alone = (
+        (name, [name])
+        for name in ("opinion", "confidence", "implied", "itself", "english", "is_kind", "gloss")
+    )
     for needed, names in (*alone, ("end", SPAN), ("strength", QUOTE)):
         if needed in mentions:
             values = zip(*(mentions[name].tolist() for name in names), strict=True)

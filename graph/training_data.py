@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from basics.errors import UnavailableError
+from concepts.hierarchy.trades import english_names
 from concepts.records import Catalogue, Corpus, Purchases
 from concepts.text_vectors import text_vectors
 from concepts.tree import ConceptTree
@@ -17,7 +18,7 @@ from graph.queries.dataset import Dataset
 def concept_vectors(tree: ConceptTree) -> np.ndarray | None:
     """The meaning of each concept's name. None where the encoder cannot be had, which training bears."""
     try:
-        return text_vectors(tree.names) if tree.root else None
+        return text_vectors(english_names(tree)) if tree.root else None
     except UnavailableError:
         return None
 
@@ -29,7 +30,7 @@ class TrainingData:
     corpus: Corpus
     catalogue: Catalogue
     purchases: Purchases
-    texts: list[str]  # one for each review of the corpus
+    texts: list[str]  # one for each review of the corpus; "" for those that were not read
     rows: np.ndarray  # each review's row in the data set
     rated: bool = True  # if not, the corpus's ratings stand in for missing ones, and predict nothing
     has_rating: np.ndarray | None = None  # a mask over the corpus, if `rated`. The rest have stand-ins too
@@ -45,7 +46,7 @@ class TrainingData:
         items = pd.Index(listed["id"])
 
         def numbered(table: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-            user, item = users.get_indexer(table["user"]), items.get_indexer(table["item"])
+            user, item = _numbers(table["user"], users), _numbers(table["item"], items)
             order = np.lexsort((item, user))
             return order, user[order].astype(np.int32), item[order].astype(np.int32)
 
@@ -80,6 +81,11 @@ class TrainingData:
             rated=rated,
             has_rating=has_rating[rows] if rated else None,
         )
+
+
+def _numbers(ids: pd.Series, known: pd.Index) -> np.ndarray:
+    codes, distinct = pd.factorize(ids)
+    return known.get_indexer(distinct).astype(np.int32)[codes]
 
 
 def _with_tones(dataset: Dataset, scale: tuple[float, float]) -> Dataset:

@@ -22,7 +22,9 @@ def count(workspace, label):
 
 def lasting(properties):
     return sorted(
-        (key, value) for key, value in properties.items() if key not in ("revision", "stale", "as_of")
+        (key, value)
+        for key, value in properties.items()
+        if key not in ("revision", "stale", "as_of", "loaded")
     )
 
 

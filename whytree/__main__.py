@@ -1,4 +1,4 @@
-from whytree.main import run
+from whytree.main import main
 
 if __name__ == "__main__":
-    run()
+    main()

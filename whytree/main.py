@@ -10,6 +10,7 @@ from importlib import import_module
 import typer
 
 from basics.errors import WhytreeError
+from basics.limits import cores
 from whytree.terminal import note
 
 TOPICS = [
@@ -49,6 +50,21 @@ for topic in TOPICS:
 
 # The libraries make a million objects that live to the end, and the default searches them again and again.
 gc.set_threshold(10_000)
+
+
+def _keep_to_the_quota() -> None:
+    """Libraries start a thread for each of the machine's cores, and a container's quota stalls them all."""
+    if (allowed := cores()) < (os.cpu_count() or 1):
+        from threadpoolctl import threadpool_limits
+
+        for setting in "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS":
+            os.environ.setdefault(setting, str(allowed))
+        threadpool_limits(min(allowed, int(os.environ["OMP_NUM_THREADS"].partition(",")[0])))
+
+
+def main() -> None:
+    _keep_to_the_quota()
+    run()
 
 
 def run(arguments: list[str] | None = None) -> None:

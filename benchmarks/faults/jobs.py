@@ -103,7 +103,7 @@ class Jobs:
 
     def _graph(self) -> str:
         """Without the marks and times that only tell what is stale."""
-        passing = dict.fromkeys(("revision", "stale", "as_of"))
+        passing = dict.fromkeys(("revision", "stale", "as_of", "loaded"))
         lines = sorted(
             json.dumps(
                 [

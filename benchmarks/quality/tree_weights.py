@@ -28,7 +28,7 @@ from concepts.hierarchy.taxonomy import KnownConcepts
 from concepts.hierarchy.term_use import TermUse, uses_in
 from concepts.hierarchy.trade_files import Trade
 from concepts.hierarchy.trades import GENERAL, Trades, atlas
-from concepts.reading.terms.spelling import word_key
+from concepts.languages.en.spelling import word_key
 
 SETS = ("instruments", "beauty", "electronics", "fashion", "home")
 HIDDEN_SHARE, DRAWS, MOST_TERMS, SHRINKAGE = 0.3, 3, 700, 2e-4

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from benchmarks.reporting import report
 from concepts.hierarchy.trades import atlas
-from concepts.reading.terms.spelling import canonical, word_key
+from concepts.languages.en.spelling import canonical, word_key
 from concepts.tree import Concept, ConceptTree
 from explain.wishes import read_wishes, settled
 

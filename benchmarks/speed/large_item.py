@@ -20,8 +20,8 @@ import numpy as np
 from benchmarks.product import scratch_product
 from benchmarks.reporting import report
 from concepts.hierarchy.trades import atlas
-from concepts.reading.terms.dictionary import can_be
-from concepts.reading.terms.spelling import canonical
+from concepts.languages.en.dictionary import can_be
+from concepts.languages.en.spelling import canonical
 from graph.connection import batches
 from graph.queries.reviews import ReviewRow, store_reviews
 from workflows.answers.explanations import explain_pairs

@@ -1,38 +1,15 @@
-"""What a load changes, but for mentions: which reviews come and go, and the catalogue."""
-
-from dataclasses import replace
+"""What a load changes in the catalogue."""
 
 from basics.progress import Progress
 from graph.connection import Database
-from graph.loading.inputs import Inputs, LoadRequest
+from graph.loading.inputs import Inputs
 from graph.queries.catalogue import (
     ItemRow,
-    items_named,
     store_aliases,
     store_items,
     store_purchases,
 )
-from graph.queries.identity import Outcome, ReviewRow, Version
-from graph.queries.versions import plan_load
-from graph.review_rows import purchases_of, rows_of
-from loaders.shops.reviews import ReviewFile
-
-
-def plan_reviews(
-    database: Database, request: LoadRequest, file: ReviewFile | None, key: bytes | None
-) -> tuple[list[tuple[ReviewRow, Outcome]], list[Version]]:
-    """Each row with what storing it would do, and the stored reviews that are to be removed."""
-    if file is None:
-        return [], []
-    items = file.withdrawn["item"]
-    items = items.map(items_named(database, items.unique())).fillna(items)
-    planned, withdrawn, absent = plan_load(
-        database, rows_of(replace(file, withdrawn=file.withdrawn.assign(item=items)), key)
-    )
-    if request.options.where:  # an item that it leaves out is not named by a row of spam
-        named = {row.item for row, _ in planned}
-        absent = [each for each in absent if each.item in named]
-    return planned, withdrawn + absent * request.prune
+from graph.review_rows import purchases_of
 
 
 def store_catalogue(database: Database, inputs: Inputs, key: bytes | None, progress: Progress) -> int:

@@ -1,6 +1,6 @@
 """Everything that one load is given, read and checked before anything is written."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
@@ -9,6 +9,7 @@ import pandas as pd
 
 from basics.errors import InputError
 from concepts.hierarchy.trade_files import read_own_file
+from concepts.reading.choice import Languages
 from concepts.reading.miner import Features
 from concepts.reading.reader import ReaderName
 from concepts.reading.terms.supplied import clean_aspects
@@ -16,9 +17,11 @@ from loaders.shops.aspects import read_aspects
 from loaders.shops.events import read_events
 from loaders.shops.item_ids import FileIds, StoredItems, joined_ids
 from loaders.shops.items import read_items
-from loaders.shops.reviews import ReviewFile, read_reviews
+from loaders.shops.review_files import read_review_files
+from loaders.shops.reviews import ReviewFile
 from loaders.shops.taxonomies import Taxonomy, read_taxonomy
 from loaders.tables.options import ReviewOptions
+from loaders.tables.shelf import Shelf
 
 _Read = TypeVar("_Read")
 
@@ -39,6 +42,9 @@ class LoadRequest:
     reader: ReaderName | None = None  # None keeps the workspace's choice
     prune: bool = False
     atlas: Path | None = None
+    languages: Languages = "auto"
+    more_reviews: Sequence[Path] = ()
+    ray: str | None = None  # the address of a cluster that reads
 
     def __post_init__(self) -> None:
         if self.reviews and self.query:
@@ -46,7 +52,7 @@ class LoadRequest:
         if self.prune and not (self.reviews or self.query):
             raise InputError("--prune needs the reviews that are to stay. Give a reviews file.")
         sources = (self.reviews, self.query, self.aspects, self.items, self.events, self.taxonomy, self.atlas)
-        if not (any(sources) or self.remine or self.features or self.reader):
+        if not (any(sources) or self.remine or self.features or self.reader or self.languages != "auto"):
             raise InputError("There is nothing to load. Give a reviews file: `whytree load reviews.csv`.")
 
 
@@ -62,6 +68,8 @@ class Inputs:
     aliases: dict[str, str] = field(default_factory=dict)
     """Another id of an item (a variant's, a handle, a SKU) -> the item. The tables hold none of these."""
     notes: list[str] = field(default_factory=list)
+    shelf: Shelf = field(default_factory=Shelf)
+    """It holds the reviews' long texts."""
 
     def users(self) -> Iterator[str]:
         tables = (self.reviews.reviews if self.reviews else None, self.aspects, self.events)
@@ -77,14 +85,15 @@ def read_inputs(
     options, inputs = request.options, Inputs()
     warn, files, faults = inputs.notes.append, list[FileIds](), list[InputError]()
 
-    def read(source: Path | str | None, reader: Callable[..., _Read], *arguments: object) -> _Read | None:
+    def read(source: object, reader: Callable[..., _Read], *arguments: object) -> _Read | None:
         try:
             return reader(source, *arguments) if source else None
         except InputError as fault:
             faults.append(fault)
             return None
 
-    inputs.reviews = read(request.reviews, read_reviews, options) or (
+    paths = request.reviews and [request.reviews, *request.more_reviews]
+    inputs.reviews = read(paths, read_review_files, options, inputs.shelf) or (
         run and read(request.query, run, options)
     )
     if inputs.reviews:
@@ -121,7 +130,7 @@ def _join_items(inputs: Inputs, aliases: dict[str, str]) -> None:
     if inputs.reviews:
         inputs.reviews = inputs.reviews.with_items(aliases)
     if inputs.aspects is not None:
-        inputs.aspects = joined(inputs.aspects, "item")
+        inputs.aspects = joined(inputs.aspects.astype({"item": "str"}) if aliases else inputs.aspects, "item")
     if inputs.items is not None:
         # A product's own row goes before those of its sizes and colours.
         items = inputs.items.iloc[inputs.items["id"].isin(list(aliases)).argsort(kind="stable")]

@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 
 from basics.progress import Progress, silent
 from concepts.hierarchy.taxonomy import taxonomy_words
-from concepts.reading.choice import chosen_reader, the_other
+from concepts.reading.choice import MULTILINGUAL_IF, chosen_reader, the_other, unread_notes
 from concepts.reading.miner import mine_corpus
 from concepts.reading.reader import ReaderName
 from graph.loading.inputs import Inputs, LoadRequest
@@ -35,6 +35,7 @@ class FileReport(BaseModel):
 
 
 class LoadReport(FileReport):
+    device: str | None = Field(None, description="What read the text, in words.")
     new: int
     replaced: int
     unchanged: int
@@ -64,19 +65,30 @@ def preview_of(request: LoadRequest, inputs: Inputs, progress: Progress = silent
     found, mentions = summary_of(inputs), inputs.aspects
     if file := inputs.reviews:
         reviews = file.reviews
-        if mentions is None and any(texts := reviews["text"].tolist()):
+        if mentions is None and (reviews["text"] != "").any():
             reader, problem = chosen_reader(request.reader)
             known_terms = taxonomy_words(inputs.taxonomy.parents) if inputs.taxonomy else ()
             ratings, features = reviews["rating"].to_numpy(), request.features or "default"
             found.notes += [problem] if problem else []
-            found.reader, found.other_reader = reader, the_other(reader, sum(map(len, texts)))
+            characters = inputs.shelf.size + int(reviews["text"].str.len().sum())
+            found.reader, found.other_reader = reader, the_other(reader, characters)
             # A look at a file should not take as long as its load.
-            step = found.features_from_one_in = sum(map(len, texts)) // PREVIEWED_CHARACTERS + 1
-            mined = mine_corpus(reader, texts[::step], ratings[::step], features, known_terms, progress)
+            step = found.features_from_one_in = characters // PREVIEWED_CHARACTERS + 1
+            texts = inputs.shelf.restored(reviews["text"][::step].tolist())
+            mined = mine_corpus(
+                reader,
+                texts,
+                ratings[::step],
+                features,
+                known_terms,
+                progress,
+                None,
+                MULTILINGUAL_IF[request.languages],
+            )
             mentions = mined.mentions
-            if mined.not_english:
-                count = f"{'About ' * (step > 1)}{step * len(mined.not_english):,}"
-                found.notes.append(f"{count} reviews are not in English, and are not mined.")
+            found.notes += unread_notes(
+                Counter(mined.reading.languages[mined.reading.unread].repeat(step)), mined.reading.problem
+            )
     if mentions is not None:
         counts = mentions["term"].value_counts().sort_index().sort_values(ascending=False, kind="stable")
         found.features = counts.head(TOP_FEATURES).to_dict()

@@ -15,13 +15,30 @@ from graph.state import write_state
 class StoredTerm:
     forms: list[str]
     mentions: int
+    english: str | None = None  # of a term in another language: its twin, or what it is a kind of
+    is_kind: bool = False
 
 
 def read_terms(database: Database) -> dict[str, StoredTerm]:
     rows = database.read(
-        "MATCH (term:Term) RETURN term.id, term.forms, COUNT { (term)<-[:MENTIONS]-() } ORDER BY term.id"
+        """MATCH (term:Term)
+           RETURN term.id, term.forms, COUNT { (term)<-[:MENTIONS]-() },
+             term.english, term.is_kind IS NOT NULL
+           ORDER BY term.id"""
     )
-    return {id: StoredTerm(sorted(forms or []), mentions) for id, forms, mentions in rows}
+    return {id: StoredTerm(sorted(forms or []), *rest) for id, forms, *rest in rows}
+
+
+def read_uses(database: Database) -> dict[str, dict[str, int]]:
+    """For each language, how many people name each term in it."""
+    uses: dict[str, dict[str, int]] = {}
+    for language, term, people in database.read(
+        """MATCH (user)-[:WROTE]->(review:Review)-[said:MENTIONS WHERE said.implied IS NULL]->(term)
+           WHERE review.language IS NOT NULL
+           RETURN review.language AS language, term.id AS id, count(DISTINCT user) ORDER BY language, id"""
+    ):
+        uses.setdefault(language, {})[term] = people
+    return uses
 
 
 def read_passages(database: Database, terms: Sequence[str], most: int) -> dict[str, list[list[str]]]:

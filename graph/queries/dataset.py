@@ -1,5 +1,7 @@
 """Reading every review back, for training and evaluation."""
 
+import sys
+from array import array
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +11,8 @@ from basics.progress import Progress, silent
 from graph.connection import Database
 from graph.queries.catalogue import PATH_SEPARATOR, with_ancestors
 from graph.queries.reviews import SUPPLIED
+
+MOST_TEXTS, TEXT_START = 100_000, 3000  # reviews and characters, by which lists compare items' words
 
 
 @dataclass(frozen=True)
@@ -32,57 +36,71 @@ class Dataset:
         )
 
 
-def read_dataset(database: Database, progress: Progress = silent) -> Dataset:
+def read_dataset(database: Database, progress: Progress = silent, with_text: bool = False) -> Dataset:
     """Each user's latest review of an item, so that nobody counts twice or is tested on their other one.
 
-    A record for each item, since one for each mention takes twice as long.
+    A record for each item, since one for each mention takes twice as long. Unless `with_text`, the ids
+    are categories, and only a sample of the reviews has the start of its text.
     """
-    total = database.read("MATCH (item:Item) RETURN count(item)")[0][0]
-    items, reviews = [], []
+    ((total, count),) = database.read("RETURN COUNT { (:Item) }, COUNT { (:Review) }")
+    # Keys are hashes in hexadecimal.
+    sampled = "g" if with_text or count <= MOST_TEXTS else f"{16**6 * MOST_TEXTS // count:06x}"
+    items: list[tuple[str, str, list[str]]] = []
     purchases: list[tuple[str, str, int]] = []
-    mention_counts: list[int] = []
-    term_numbers: dict[str, int] = {}
-    terms: list[int] = []
-    polarities: list[int] = []
+    users, terms, texts = dict[str, int](), dict[str, int](), list[str]()
+    user, item, said, term = (array("i") for _ in range(4))
+    rating, time, supplied, polarity = array("d"), array("q"), array("b"), array("b")
     for id, name, categories, written, bought in database.stream(
         """MATCH (item:Item)
            RETURN item.id, item.name, [(item)-[:IN_CATEGORY]->(category) | category.id],
              [(item)<-[:ABOUT]-(review)<-[:WROTE]-(user) |
-                [user.id, review.rating, review.time, review.text, review.mentions_from STARTS WITH $supplied,
-                 [(review)-[mention:MENTIONS]->(term) | [term.id, mention.polarity]]]],
+                [user.id, review.rating, coalesce(review.time, 0), review.digest,
+                 coalesce(review.mentions_from STARTS WITH $supplied, false),
+                 [(review)-[mention:MENTIONS]->(term) | [term.id, sign(mention.polarity)]],
+                 CASE WHEN review.key < $sampled THEN left(review.text, $characters) END]],
              [(item)<-[bought:BOUGHT]-(user) | [user.id, bought.time]]""",
         supplied=SUPPLIED,
+        sampled=sampled,
+        characters=2**31 - 1 if with_text else TEXT_START,
     ):
-        items.append(
-            (
-                id,
-                "" if name in (id, None) else name,
-                with_ancestors(each.split(PATH_SEPARATOR) for each in categories),
-            )
-        )
-        purchases.extend((user, id, time or 0) for user, time in bought if user is not None)
-        written.sort(key=lambda each: (each[2] or 0, bool(each[5]), each[3] or "", each[1] or 0))
-        for user, rating, time, text, supplied, mentions in {each[0]: each for each in written}.values():
-            # A review that is deleted while this reads comes back with nulls.
-            if user is None or (rating is None and text is None):
+        paths = with_ancestors(each.split(PATH_SEPARATOR) for each in categories)
+        items.append((id, "" if name in (id, None) else name, list(map(sys.intern, paths))))
+        purchases.extend((buyer, id, when or 0) for buyer, when in bought if buyer is not None)
+        written.sort(key=lambda each: (each[2], bool(each[5]), each[3] or ""))
+        for author, stars, when, digest, is_supplied, mentions, text in {x[0]: x for x in written}.values():
+            if author is None or (stars is None and digest is None):  # it was deleted while this read it
                 continue
-            reviews.append(
-                (user, id, np.nan if rating is None else rating, time or 0, text or "", bool(supplied))
-            )
-            mention_counts.append(len(mentions))
-            for term, polarity in mentions:
-                terms.append(term_numbers.setdefault(term or "", len(term_numbers)))
-                polarities.append(polarity or 0)
+            user.append(users.setdefault(author, len(users)))
+            item.append(len(items) - 1)
+            rating.append(np.nan if stars is None else stars)
+            time.append(when)
+            supplied.append(is_supplied)
+            said.append(len(mentions))
+            texts.append(text or "")
+            for own, side in mentions:
+                term.append(terms.setdefault(own or "", len(terms)))
+                polarity.append(side or 0)
         if len(items) % 500 == 0:
             progress("Reading the reviews of items", len(items), total)
+    catalogue = pd.DataFrame(items, columns=["id", "name", "categories"])
+    reviews = pd.DataFrame(
+        {
+            "user": pd.Categorical.from_codes(np.asarray(user), list(users)),
+            "item": pd.Categorical.from_codes(np.asarray(item), catalogue["id"]),
+            "rating": np.asarray(rating),
+            "time": np.asarray(time),
+            "text": pd.array(texts, "str"),
+            "supplied": np.asarray(supplied, bool),
+        }
+    )
     return Dataset(
-        pd.DataFrame(items, columns=["id", "name", "categories"]),
-        pd.DataFrame(reviews, columns=["user", "item", "rating", "time", "text", "supplied"]),
+        catalogue,
+        reviews.astype({"user": "str", "item": "str"}) if with_text else reviews,
         pd.DataFrame(
             {
-                "review": np.repeat(np.arange(len(reviews), dtype=np.int32), mention_counts),
-                "term": pd.Categorical.from_codes(np.array(terms, np.int32), list(term_numbers)),
-                "polarity": np.sign(polarities).astype(np.int8),
+                "review": np.arange(len(reviews), dtype=np.int32).repeat(said),
+                "term": pd.Categorical.from_codes(np.asarray(term), list(terms)),
+                "polarity": np.asarray(polarity),
             }
         ),
         pd.DataFrame(purchases, columns=["user", "item", "time"]),

@@ -40,6 +40,7 @@ class ReviewRow:
     has_account: bool = True
     """False for a guest, and for a display name."""
     is_withdrawn: bool = False
+    language: str = ""
 
     def __post_init__(self) -> None:
         self.key = self.key or (
@@ -103,14 +104,17 @@ def outcome_of(row: ReviewRow, stored: Version | None, posted: bool, is_deleted:
 class Matching:
     """Pairs rows with stored reviews, the surest signs first. `found` has each row's review, or None."""
 
-    def __init__(self, rows: Sequence[ReviewRow], stored: Sequence[Version], posted: bool) -> None:
+    def __init__(
+        self, rows: Sequence[ReviewRow], stored: Sequence[Version], posted: bool, agreeing: int = 0
+    ) -> None:
+        """`agreeing` counts further rows of the file, which are known to be stored under their ids."""
         self._rows, self._posted = rows, posted
         self.found: list[Version | None] = [None] * len(rows)
         self.unclaimed = {each.key: each for each in stored}
         self._stored = sorted(stored, key=lambda each: (-each.time, each.key))
         self._pair(lambda each: [(each.item, _id(each), _words(each), each.user)] * bool(_id(each)))
         self._pair(lambda each: [(each.item, _id(each))] * bool(_id(each)), _is_recognised)
-        self._agreeing = len(rows) - self.found.count(None)
+        self._agreeing = agreeing + len(rows) - self.found.count(None)
         self._pair(lambda each: [(*own, *_content(each)) for own in _authors(each)], _ids_allow)
         self._pair(lambda each: [(each.item, each.user, _words(each))], _is_redated)
         self._pair(_earlier_versions, _ids_allow)

@@ -1,23 +1,34 @@
 """Stored reviews read back, for a load to mine again."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
+from concepts.reading.choice import TELLING_BYTES
 from graph.connection import BATCH_ROWS, Database, batches
 from graph.queries.identity import ReviewRow
 from graph.queries.reviews import SUPPLIED
 
 
-def reviews_with_text(database: Database) -> Iterator[ReviewRow]:
-    """Those that a miner reads: with text, and without supplied aspects."""
-    for key, id, user, item, rating, time, text, mentions_from in database.stream(
-        """MATCH (user:User)-[:WROTE]->(review:Review)-[:ABOUT]->(item:Item)
-           WHERE review.text IS NOT NULL AND NOT coalesce(review.mentions_from, '') STARTS WITH $supplied
-           RETURN review.key, review.id, user.id, item.id, review.rating, review.time, review.text,
-                  review.mentions_from""",
-        supplied=SUPPLIED,
-    ):
-        yield ReviewRow(id, user, item, rating, time or 0, text, mentions_from, key=key)
+def first_reviews(database: Database, most: int, after: str = "", but: str | None = None) -> list[ReviewRow]:
+    """In their keys' order, those with text and without supplied aspects. `but` is a miner's stamp."""
+    query = """MATCH (review:Review) WHERE review.key > $after AND review.text IS NOT NULL
+                 AND NOT coalesce(review.mentions_from, '') STARTS WITH $supplied
+                 AND coalesce(review.mentions_from <> $but, true)
+               WITH review ORDER BY review.key LIMIT $most
+               MATCH (user:User)-[:WROTE]->(review)-[:ABOUT]->(item:Item)
+               RETURN review.key, review.id, user.id, item.id, review.rating, coalesce(review.time, 0),
+                 review.text, review.mentions_from"""
+    found = database.stream(query, after=after, but=but, most=most, supplied=SUPPLIED)
+    return sorted((replace(ReviewRow(*fields), key=key) for key, *fields in found), key=lambda row: row.key)
+
+
+def reviews_to_mine(database: Database, stamp: str, size: int) -> Iterator[list[ReviewRow]]:
+    """Those that this miner has not read, some at a time."""
+    after = ""
+    while rows := first_reviews(database, size, after, stamp):
+        after = rows[-1].key
+        yield rows
 
 
 def latest_reviews(database: Database, pairs: Iterable[tuple[str, str]]) -> list[ReviewRow]:
@@ -33,14 +44,16 @@ def latest_reviews(database: Database, pairs: Iterable[tuple[str, str]]) -> list
     return list({row[1:3]: ReviewRow(*row) for row in map(tuple, found)}.values())
 
 
-def text_size(database: Database, miner: str) -> tuple[int, int]:
-    """The characters that are there to be mined, and the number of reviews that this miner has not read."""
-    ((characters, unread),) = database.read(
-        """MATCH (review:Review)
-           WHERE review.text IS NOT NULL AND NOT coalesce(review.mentions_from, '') STARTS WITH $supplied
-           RETURN sum(size(review.text)),
-                  count(CASE WHEN review.mentions_from = $miner THEN null ELSE 1 END)""",
-        supplied=SUPPLIED,
-        miner=miner,
-    )
-    return characters, unread
+def reviews_by_language(database: Database) -> Counter[str]:
+    """Of those whose text is long enough to tell."""
+    query = """MATCH (review:Review) WHERE review.language IS NOT NULL AND size(review.text) >= $least
+               RETURN review.language, count(*)"""
+    return Counter(dict(map(tuple, database.read(query, least=TELLING_BYTES))))
+
+
+def text_size(database: Database) -> int:
+    """The characters that are there to be mined."""
+    query = """MATCH (review:Review)
+               WHERE review.text IS NOT NULL AND NOT coalesce(review.mentions_from, '') STARTS WITH $supplied
+               RETURN sum(size(review.text))"""
+    return database.read(query, supplied=SUPPLIED)[0][0]

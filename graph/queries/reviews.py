@@ -20,11 +20,12 @@ MARKING: LiteralString = """CALL () {
     UNWIND $ids AS id MATCH (item:Item {id: id})
     WITH item, coalesce(item.changes, []) + [coalesce(item.revision, '') + ' ' + $keys] AS changes
     SET item.revision = randomUUID(), item.changes = CASE WHEN $keys <> '' THEN changes[-$kept..] END,
-      item.stale = rand(), item.pointed = null }"""
+      item.stale = rand(), item.pointed = null, item.loaded = null }"""
 
 _TERMS: LiteralString = """
     CALL () {
       UNWIND $terms AS seen MERGE (term:Term {id: seen[0]})
+      FOREACH (twin IN seen[2..] | SET term.english = twin[0], term.is_kind = twin[1])
       WITH term, seen[1] AS forms WHERE any(form IN forms WHERE NOT form IN coalesce(term.forms, []))
       SET term.forms =
         COLLECT { UNWIND coalesce(term.forms, []) + forms AS form RETURN DISTINCT form ORDER BY form }
@@ -87,6 +88,7 @@ def _write(transaction: Transaction, written: list[tuple[ReviewRow, Version | No
             "rating": row.rating,
             "time": row.time or received or None,
             "text": row.text or None,
+            "language": row.language or None,
             "digest": row.digest,
             "edited_from": (old and sorted({*old.edited_from, *([old.digest] if received else [])})) or None,
             "mentions_from": row.mentions_from,
@@ -172,20 +174,23 @@ def drop_unused_terms(database: Database) -> bool:
 
 
 def _by_term(rows: Sequence[ReviewRow], marks: Sequence[Misread]) -> tuple[list[Any], list[list[Any]]]:
-    """The terms with their forms, and each row's mentions by their term's place among them.
+    """The terms with their forms and twins, and each row's mentions by their term's place among them.
 
     Misread mentions are held back. Their terms stay in the tree, for an undo to find.
     """
     forms: dict[str, set[str]] = {}
+    twins: dict[str, list[Any]] = {}
     for row in rows:
-        for term, form, _ in row.mentions:
+        for term, form, said in row.mentions:
             forms.setdefault(term, set()).add(form)
+            if said.get("english", term) != term:
+                twins[term] = [[said["english"], said.get("is_kind")]]
     place = {term: number for number, term in enumerate(sorted(forms))}
     kept = (
         each.hold_back(row.mentions) if each.marks else row.mentions
         for row, each in zip(rows, marks, strict=True)
     )
     return (
-        [[term, sorted(forms[term])] for term in place],
+        [[term, sorted(forms[term]), *twins.get(term, ())] for term in place],
         [[[place[term], properties] for term, _, properties in mentions] for mentions in kept],
     )

@@ -76,9 +76,9 @@ def versions_of_items(database: Database, items: Iterable[str]) -> Iterator[Vers
         yield from _versions(row[1] for row in database.stream(query, items=batch))
 
 
-def plan_load(database: Database, rows: Sequence[ReviewRow]) -> Plan:
-    """Give a file's rows their keys, and tell what loading them would do."""
-    matching = Matching(rows, list(versions_of_items(database, (row.item for row in rows))), posted=False)
+def plan_load(database: Database, rows: Sequence[ReviewRow], agreeing: int = 0) -> Plan:
+    """Give a file's rows their keys, and tell what loading them would do. `agreeing` is as for `Matching`."""
+    matching = Matching(rows, list(versions_of_items(database, (row.item for row in rows))), False, agreeing)
     deleted = _deleted(database, read_salt(database), rows, matching.found, posted=False)
     matching.complete(deleted)
     plan = Plan([], [], list(matching.unclaimed.values()))

@@ -12,9 +12,10 @@ from explain.scorer import Scorer
 from gnn.batches import on_device
 from gnn.job import as_arrays
 from gnn.paper_training import train_on_ids
+from gnn.rating_training import train_ratings
 from gnn.topic_network import TopicNetwork
 from gnn.topic_training import described, topic_batches
-from gnn.training import package, prepare_job, train_on_counts
+from gnn.training import package, prepare_job
 from model.config import load_config
 from model.item_traits import item_content
 from model.topic_inputs import background_of
@@ -35,7 +36,9 @@ def job_of(variant, refit=False, **changes):
 @pytest.mark.parametrize("variant", ["default", "paper", "uniform-views"])
 def test_ratings_are_equal(variant):
     job, data = job_of(variant), sample_data()
-    trained = train_on_counts(job, data.catalogue, None) if job.config.reads_counts else train_on_ids(job)
+    trained = (
+        train_ratings(job, item_content(data.catalogue)) if job.config.reads_counts else train_on_ids(job)
+    )
     fitted, asked = package(job, trained, data.corpus.scale), job.corpus.select(job.validation)
     scorer = Scorer(TREE, fitted.header, fitted.arrays)
     encoded = scorer.encode_users(job.known.user_records()), scorer.encode_items(job.known.item_records())

@@ -12,6 +12,7 @@ from basics.errors import InputError
 from benchmarks.product import free_port
 from benchmarks.quality.planted import TREE, levels, planted_data, reasons, skewed_sample, trained
 from benchmarks.speed.training import even_tree, made_up_corpus
+from gnn.topic_training import steps_and_batch
 from gnn.training import fit
 from model.config import ModelConfig, load_config
 from tests.planted import sample_data, sample_scorer
@@ -139,3 +140,12 @@ def test_a_configuration_is_laid_over_its_variants_preset(tmp_path):
     (path := tmp_path / "model.toml").write_text("variant = 'paper'\nepochs = 2")
     config = load_config(str(path))
     assert (config.epochs, config.factors, config.co_regularisation_weight) == (2, 32, 10)
+
+
+def test_the_topic_network_sees_the_same_share_of_a_larger_corpus():
+    def seen(examples, on_gpu=False):
+        steps, size = steps_and_batch(examples, 500, ModelConfig(), on_gpu)
+        return steps * size / examples
+
+    assert seen(12_000_000) == pytest.approx(seen(120_000), rel=0.01)
+    assert steps_and_batch(12_000_000, 500, ModelConfig(), on_gpu=True) == (600, 8000)

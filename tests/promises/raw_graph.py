@@ -17,6 +17,7 @@ BOOKKEEPING = {
     "changes",
     "stale",
     "pointed",
+    "loaded",
 }
 DEFINITIONS = (
     "SHOW CONSTRAINTS YIELD name, createStatement RETURN 'CONSTRAINT', name, createStatement",

@@ -104,10 +104,10 @@ def test_scales_cannot_be_mixed(cafe, cli, write):
     assert "from 1 to 5" in cli("load", write("user,item,rating\neve,bar,9\n"), "--scale", "1-10").error
 
 
-def test_text_that_is_not_english_is_reported(cafe, cli, write):
-    row = "eve,bar,2,,La sopa estaba muy fría y el camarero no fue nada amable con nosotros.\n"
+def test_text_in_a_language_that_is_not_read_is_reported(cafe, cli, write):
+    row = "eve,bar,2,,Zupa była bardzo zimna i kelner wcale nie był dla nas miły.\n"
     report = cli("load", write(HEADER + row), "--json").object
-    assert (report["new"], report["mentions"]) == (1, 0) and "not in English" in report["notes"][0]
+    assert (report["new"], report["mentions"]) == (1, 0) and "not read (pl 1)" in report["notes"][0]
 
 
 def test_reset_asks_first(cafe, cli, monkeypatch):

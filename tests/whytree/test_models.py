@@ -55,7 +55,7 @@ def test_a_damaged_model_says_what_to_do_and_is_never_activated(cafe, cli, damag
 def test_a_newer_model_is_refused_by_its_version(cafe, cli, monkeypatch):
     cli("train").check()
     monkeypatch.setattr(model_folder, "FORMAT_VERSION", 0)
-    assert "format version 3" in cli("explain", "--item", "cafe").error
+    assert "format version 4" in cli("explain", "--item", "cafe").error
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no /dev/full")

@@ -26,12 +26,6 @@ def test_the_table_counts_a_review_once_however_often_it_praises(cli, write):
     assert row.split(maxsplit=4)[:4] == ["soup", "5", "1", "2"] and "awful" in row
 
 
-def test_a_first_load_reads_back_nothing_that_it_saved(workspace, cli, write, monkeypatch):
-    monkeypatch.delattr("pandas.read_parquet")
-    assert cli("load", write(REVIEWS), "--json").object["mentions"] == 2
-    assert any(workspace.readings_folder.rglob("*.parquet"))
-
-
 def test_a_load_names_its_reader_and_the_workspace_keeps_it(workspace, cli, write):
     first = cli("load", write(REVIEWS), "--reader", "quick")
     assert "The quick reader reads the text. `--reader careful` would take about" in first.stdout

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from basics import limits
 from basics.errors import InputError, LimitError
+from concepts.languages.language import LANGUAGES
 from evidence.thresholds import CAVEATS
 from explain.comparison import Comparison, comparison_of
 from explain.explainer import Explainer, ExplainOptions
@@ -50,10 +51,18 @@ def compare(
     return comparison_of(explainer_of(workspace, [(user, item) for item in items], options), top, quotes)
 
 
-def highlights(workspace: Workspace, user: str | None, item: str, caveats: int = CAVEATS) -> Highlights:
+def highlights(
+    workspace: Workspace, user: str | None, item: str, caveats: int = CAVEATS, language: str = ""
+) -> Highlights:
+    """A page in a language that whytree does not speak gets the shop's."""
+    language = language if language.partition("-")[0].lower() in LANGUAGES else ""
     pairs = [(each, item) for each in dict.fromkeys([None, user])]
     return highlights_of(
-        explainer_of(workspace, pairs, ExplainOptions(top=POINTS, quotes=2, caveats=caveats, links=False))
+        explainer_of(
+            workspace,
+            pairs,
+            ExplainOptions(top=POINTS, quotes=2, caveats=caveats, links=False, language=language),
+        )
     )
 
 

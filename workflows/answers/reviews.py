@@ -84,6 +84,10 @@ def _narrowed(workspace: Workspace, request: ReviewRequest) -> tuple[Shop, np.nd
         wanted &= ~np.isin([item.id for item in shop.items], spellings(request.without))[table.item]
     if request.also_reviewed:
         wanted &= np.isin(author, open_shop(workspace, [request.also_reviewed])[1].table.reviews["author"])
+    if request.language:
+        wanted &= table.reviews["language"] == re.split("[-_]", request.language)[0].lower().encode(
+            errors="replace"
+        )
     if request.undated:
         wanted &= table.time == 0
     if request.min_stars is not None:
@@ -121,6 +125,7 @@ def _listed(
         **review | {"mentions": marks},
         item=item.id,
         name=item.name,
+        language=shop.table.reviews["language"][row].decode(),
         polarity=side if marks else None,
         is_copy=bool(shop.table.reviews["is_copy"][row]),
         matches=[match.span() for match in matches],

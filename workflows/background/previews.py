@@ -74,6 +74,7 @@ def preview_upload(workspace: Workspace, order: PreviewOrder) -> UploadPreview:
 def _summary(inputs: Inputs) -> UploadPreview:
     assert inputs.reviews
     first = inputs.reviews.reviews.head(ROWS_SHOWN)[["user", "item", "rating", "time", "text"]]
+    first = first.assign(text=inputs.shelf.restored(first["text"]))
     rows = first.assign(text=first["text"].str[:CHARACTERS_SHOWN]).to_dict("records")
     return UploadPreview(**dict(summary_of(inputs)), rows=rows)
 

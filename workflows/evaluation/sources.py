@@ -26,7 +26,7 @@ FEWEST_REVIEWS = 20
 def workspace_source(workspace: Workspace, split: Split, progress: Progress) -> Source:
     workspace.require_whole()
     database = workspace.graph
-    dataset = read_dataset(database, progress).rated()
+    dataset = read_dataset(database, progress, with_text=True).rated()
     if len(dataset.reviews) < FEWEST_REVIEWS:
         raise NotReadyError(
             f"Evaluation needs at least {FEWEST_REVIEWS} reviews with a rating, and the workspace has "
@@ -106,6 +106,7 @@ def _catalogue(reviews: pd.DataFrame, items: pd.DataFrame | None) -> pd.DataFram
 def _mentions(reviews: pd.DataFrame, aspects: pd.DataFrame | None) -> pd.DataFrame:
     if aspects is None:
         return pd.DataFrame({"review": np.zeros(0, int), "term": [], "polarity": np.zeros(0, np.int8)})
+    aspects = aspects.astype(dict.fromkeys(aspects.select_dtypes("category"), "str"))
     rows, asked = (pd.MultiIndex.from_frame(each[["user", "item"]]) for each in (reviews, aspects))
     return aspects.assign(review=rows.get_indexer(asked)).query("review >= 0")[["review", "term", "polarity"]]
 

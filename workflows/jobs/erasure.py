@@ -10,6 +10,7 @@ from typing import Any
 
 from basics.errors import InputError, UnavailableError
 from concepts.forgetting import edits_without, with_terms_only
+from concepts.hierarchy.translation import uses_of
 from concepts.reading.corpus import forget_readings
 from concepts.tree import ConceptTree
 from graph.connection import Database
@@ -48,6 +49,7 @@ def _erase(workspace: Workspace, remains: list[erasure.Remains]) -> None:
 
     def forget(header: dict[str, Any], arrays: dict[str, Any]) -> None:
         forget_users(arrays, users)
+        header["uses"] = uses_of(header["uses"], live)
         trained = ConceptTree.from_json(header["tree"])
         if (pruned := with_terms_only(trained, live, given)).concepts != trained.concepts:
             smaller = renumbered(ModelFile(header, arrays), pruned)
@@ -71,10 +73,13 @@ def _prune_tree(database: Database, live: set[str], given: set[str], own: set[st
         return
     with suppress(InputError):  # what analysts have done in Neo4j is kept, unless it broke the tree
         state = state.adopting(state.tree_in(database))
-    whole = state.grown.whole
+    whole, translation = state.grown.whole, state.translation.with_only(live)
+    live = live.union(translation.unused)
     left = state.grown.with_only(with_terms_only(whole, live, given), live)
     gone = (own - given).union(whole.ids).difference(left.whole.ids)
-    if gone or left.to_json() != state.grown.to_json():
+    if gone or left.to_json() != state.grown.to_json() or translation != state.translation:
         erasure.drop_answers_naming(database, gone)
         # At once, so that a server leaves the tree that it has open.
-        TreeState(left, edits_without(state.edits, gone), state.built_from).write(database, at_once=True)
+        TreeState(left, edits_without(state.edits, gone), state.built_from, translation).write(
+            database, at_once=True
+        )

@@ -28,7 +28,7 @@ class ReviewReceipt(BaseModel):
     unchanged: int = 0
     older: int = Field(0, description="Left out, since a later version of the review is stored.")
     deleted: int = Field(0, description="Left out, since they date from before their user was deleted.")
-    not_english: int = Field(0, description="Stored with their ratings, but not mined.")
+    not_english: int = Field(0, description="In a language that is not read. Only their ratings count.")
     notes: list[str] = Field([], description="Why another reader than the workspace's has read them.")
 
 
@@ -54,11 +54,12 @@ def post_reviews(workspace: Workspace, reviews: list[PostedReview]) -> ReviewRec
         raise LimitError(
             f"These reviews hold more than {limits.POSTED_MENTIONS:,} mentions. Send fewer at once."
         )
-    rows = list(with_mined(rows, mined.mentions, stamp))
+    rows = list(with_mined(rows, mined, stamp))
     outcomes = Counter[str](store_reviews(database, rows, int(time.time())))
     place_posted_terms(workspace, mined.mentions["term"].unique().tolist())
+    notes = [each for each in (problem, mined.reading.problem) if each]
     outcomes["older"] += file.superseded
-    return ReviewReceipt(**outcomes, not_english=len(mined.not_english), notes=[problem] if problem else [])
+    return ReviewReceipt(**outcomes, not_english=len(mined.reading.unread), notes=notes)
 
 
 def post_items(workspace: Workspace, items: list[PostedItem]) -> Receipt:

@@ -1,5 +1,6 @@
 """`load`: files into the graph, and the tree brought up to date."""
 
+from collections.abc import Iterable
 from contextlib import ExitStack
 from functools import partial
 
@@ -7,26 +8,30 @@ from basics.errors import InputError
 from basics.progress import Progress, silent
 from concepts.hierarchy.taxonomy import taxonomy_words
 from concepts.reading.choice import the_other
+from concepts.reading.cluster import cluster_at
+from concepts.reading.workers import Threads, Workers
 from graph.connection import Database
-from graph.loading.changes import plan_reviews, store_catalogue
+from graph.loading.changes import store_catalogue
 from graph.loading.inputs import LoadRequest, read_inputs
+from graph.loading.parts import ROWS_IN_A_PART, Part, planned_parts
 from graph.loading.reports import LoadReport, Preview, load_report, preview_of
 from graph.queries.catalogue import (
     items_named,
 )
-from graph.queries.removal import remove_reviews
 from graph.queries.reviews import drop_unused_terms
 from graph.state import ATLAS, read_state, write_state
 from loaders.shops.reviews import ReviewFile, reviews_from_records
 from loaders.tables.options import ReviewOptions
-from loaders.user_ids import stored_id
 from workflows.jobs.erasure import finish_erasing
 from workflows.jobs.following import follow
+from workflows.jobs.mining import LoadMiner
 from workflows.jobs.review_loading import ReviewLoader
 from workflows.jobs.tree import rebuild_tree, taxonomy_terms
 from workflows.workspace import conventions
 from workflows.workspace.settings import Login
 from workflows.workspace.workspace import Workspace
+
+ROWS_A_WORKER = 1000  # in a part, so that many workers do not wait for one another
 
 
 def load(workspace: Workspace, request: LoadRequest, progress: Progress = silent) -> LoadReport:
@@ -38,33 +43,46 @@ def load(workspace: Workspace, request: LoadRequest, progress: Progress = silent
         key = settled.extend(
             inputs.reviews.scale if inputs.reviews else None, inputs.users(), request.hash_users
         )
-        planned, removed = plan_reviews(database, request, inputs.reviews, key)
         files = request.reviews, request.aspects, request.items, request.events, request.taxonomy
+        workers: Workers = writing.enter_context(cluster_at(request.ray)) if request.ray else Threads()
         writing.enter_context(workspace.loading("load", next(filter(None, files), None)))
-        remove_reviews(database, removed)
 
-        loader = ReviewLoader(database, workspace.readings_folder, request.reader, progress)
-        if (aspects := inputs.aspects) is not None:
-            users = aspects["user"].map({id: stored_id(id, key) for id in aspects["user"].unique()})
-            loader.load_with_aspects(planned, aspects.assign(user=users))
-            planned = []
+        miner, reviews = (
+            LoadMiner(database, request, workspace.readings_folder, workers, progress),
+            inputs.reviews,
+        )
+        loader = ReviewLoader(
+            database, miner, progress, len(reviews.reviews) if reviews else 0, request.prune
+        )
+        size = max(ROWS_IN_A_PART, ROWS_A_WORKER * workers.count)
+        parts: Iterable[Part] = planned_parts(database, request, inputs, key, size)
+        if inputs.aspects is not None:
+            loader.load_with_aspects(parts, list(inputs.aspects["term"].unique()))
+            parts = ()
         if inputs.atlas is not None:
             write_state(database, ATLAS, inputs.atlas)
         known_terms = (
             taxonomy_words(inputs.taxonomy.parents) if inputs.taxonomy else taxonomy_terms(workspace)
         )
-        loader.load_and_mine(planned, known_terms, request.features, request.remine)
+        loader.load_and_mine(
+            parts, known_terms, has_text=bool(reviews and (reviews.reviews["text"] != "").any())
+        )
         deleted_purchases = store_catalogue(database, inputs, key, progress)
         drop_unused_terms(database)
         tree = rebuild_tree(workspace, inputs.taxonomy, progress, request.remine)
     finish_erasing(workspace)
     follow(workspace, progress)
 
-    written = {"removed": len(removed), "mentions": loader.mentions, "remined": loader.remined}
+    written = {"removed": loader.removed, "mentions": loader.mentions, "remined": loader.remined}
     report = load_report(inputs, loader.outcomes, **written, concepts=tree.concepts)
-    report.notes += loader.notes + tree.notes
-    if loader.reader:
-        report.reader, report.other_reader = loader.reader, the_other(loader.reader, loader.characters)
+    if loader.stray_aspects:
+        report.notes.append(
+            f"Left out the aspects of {loader.stray_aspects:,} user and item pairs that have no review."
+        )
+    report.notes += miner.notes + tree.notes
+    if miner.reader:
+        report.reader, report.device = miner.reader, miner.device
+        report.other_reader = the_other(miner.reader, miner.characters)
     if deleted_purchases:
         report.notes.append(f"Left out {deleted_purchases:,} purchases whose user or item has been deleted.")
     if tree.concepts == 1 and inputs.reviews and len(inputs.reviews.reviews):

@@ -1,5 +1,6 @@
 """Mine a file as its first load would, with no database."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -12,7 +13,9 @@ from pydantic import BaseModel, Field
 
 from basics.progress import Progress, silent
 from concepts.hierarchy.taxonomy import taxonomy_words
-from concepts.reading.choice import chosen_reader
+from concepts.languages.identify import UNKNOWN
+from concepts.languages.language import ENGLISH
+from concepts.reading.choice import MULTILINGUAL_IF, Languages, chosen_reader, unread_notes
 from concepts.reading.miner import Features, Mined, mine_corpus
 from concepts.reading.reader import ReaderName
 from concepts.tree import Concept, ConceptTree
@@ -43,6 +46,7 @@ class MinedReview(BaseModel):
     implied: list[Opinion] = Field(
         description="Opinions that name no feature, at the place of their own words."
     )
+    language: str = Field(description="A BCP 47 tag; `und` for a text without letters.")
     english: bool
     text: str = Field(description="What the offsets count in: the headline, if any, above the body.")
 
@@ -64,10 +68,12 @@ class MinedFile:
     def reviews(self) -> Iterator[MinedReview]:
         """One for each row of the file, in its order."""
         opinions = self.mined.opinions
-        rows, foreign = opinions.itertuples(), set(self.mined.not_english)
+        rows, languages = opinions.itertuples(), self.mined.reading.languages
         counts = np.bincount(opinions["review"], minlength=len(self.texts)).tolist()
         for number, (text, count) in enumerate(zip(self.texts, counts, strict=True)):
-            review = MinedReview(mentions=[], implied=[], english=number not in foreign, text=text)
+            language = languages[number] or UNKNOWN
+            english = language in (ENGLISH.code, UNKNOWN)
+            review = MinedReview(mentions=[], implied=[], language=language, english=english, text=text)
             for row in islice(rows, count):
                 said = row._asdict() | {"term": row.term or None, "opinion": row.opinion or None}
                 said["quote"] = text[row.quote_start : row.quote_end] if row.strength else None
@@ -85,7 +91,16 @@ class MinedFile:
             [Concept("", "", None), *(Concept(term, term, "", (term,)) for term in counts.index[:top])]
         )
         rows = np.arange(len(self.texts))
-        reviews = pd.DataFrame({"user": "", "time": 0, "rating": None, "text": self.texts, "supplied": False})
+        reviews = pd.DataFrame(
+            {
+                "user": "",
+                "time": 0,
+                "rating": None,
+                "text": self.texts,
+                "supplied": False,
+                "language": self.mined.reading.languages,
+            }
+        )
         (evidence,) = evidence_of(tree, reviews, mentions, [("", rows)])
 
         def feature(term: str) -> MinedFeature:
@@ -106,11 +121,15 @@ def mine_file(
     taxonomy: Path | None = None,
     progress: Progress = silent,
     reader: ReaderName | None = None,
+    languages: Languages = "auto",
 ) -> MinedFile:
     """Every row is mined, also one that a load would merge with another. Only a text column is needed."""
     known_terms = taxonomy_words(read_taxonomy(taxonomy, options.encoding).parents) if taxonomy else ()
     rows = read_texts(path, options)
     texts, ratings = rows["text"].tolist(), rows["rating"].to_numpy()
     reader, problem = chosen_reader(reader)
-    mined = mine_corpus(reader, texts, ratings, features, known_terms, progress)
-    return MinedFile(texts, mined, [problem] if problem else [])
+    mined = mine_corpus(
+        reader, texts, ratings, features, known_terms, progress, None, MULTILINGUAL_IF[languages]
+    )
+    unread = unread_notes(Counter(mined.reading.languages[mined.reading.unread]), mined.reading.problem)
+    return MinedFile(texts, mined, ([problem] if problem else []) + unread)

@@ -11,11 +11,11 @@ import numpy as np
 
 from basics.errors import UnavailableError
 from basics.progress import Progress
-from concepts.reading.networks import base_model
+from concepts.reading.networks.base_model import ENGLISH_BASE
 from concepts.records import row_starts
 from concepts.text_vectors import text_vectors
 from concepts.tree import ConceptTree
-from evidence.cache import Shop
+from evidence.cache import EvidenceCache, Shop
 from evidence.table import MentionTable
 from explain.active_model import ActiveModel
 from explain.attention import attended
@@ -44,10 +44,15 @@ def write_snapshots(workspace: Workspace, standing: Standing, progress: Progress
     tree = model.tree if model else state.tree() if (state := TreeState.read(database)) else lone_root()
     _mark_outdated(database, standing, model, tree, blocked)
 
+    # Read first: an item that changes from here on stays stale, so that its key points are not passed over.
+    items = snapshots.read_stale(database, "Item") if model else {}
+    # A pass over a whole shop would push a server's busy items out of its cache, and only fill a command's.
+    cache = workspace.evidence if model and len(items) <= ITEMS_AT_ONCE else EvidenceCache(0)
+
     def shop_of(ids: Sequence[str]) -> Shop:
         stored = {item.id: item for item in read_items(database, ids)}
         items = [stored.get(id, StoredItem(id, id)) for id in ids]
-        return Shop(workspace.evidence, database, tree, items, blocked)
+        return Shop(cache, database, tree, items, blocked)
 
     def renew(
         stage: str, stale: dict[str, float], size: int, links_of: Callable[[Sequence[str]], Links], write: Any
@@ -59,8 +64,6 @@ def write_snapshots(workspace: Workspace, standing: Standing, progress: Progress
 
         write_ahead(partial(write, tree.ids), made())
 
-    # Read first: an item that changes from here on stays stale, so that its key points are not passed over.
-    items = snapshots.read_stale(database, "Item") if model else {}
     write_points = partial(snapshots.replace_points, database)
     unpointed = snapshots.read_unpointed(database)
     renew("Writing key points", unpointed, POINTED_AT_ONCE, lambda ids: _points(shop_of(ids)), write_points)
@@ -142,7 +145,7 @@ def _links(values: np.ndarray, *others: np.ndarray) -> Links:
 
 def _write_vectors(database: Database) -> None:
     """Of ids, which are words and outlast a renaming. They are no reason to download the encoder."""
-    if base_model.is_at_hand() and (ids := snapshots.concepts_without_vector(database)):
+    if ENGLISH_BASE.is_at_hand() and (ids := snapshots.concepts_without_vector(database)):
         with suppress(UnavailableError):
             vectors = text_vectors([id.replace("-", " ") for id in ids])
             snapshots.write_vectors(database, zip(ids, vectors.tolist(), strict=True))

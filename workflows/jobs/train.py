@@ -24,6 +24,7 @@ from ranking.products.fitting import fit_ranking
 from workflows.jobs.erasure import finish_erasing
 from workflows.jobs.following import follow
 from workflows.jobs.tree import current_tree, rebuild_tree
+from workflows.jobs.tree_state import TreeState
 from workflows.workspace.conventions import FIVE_STARS, stored_scale
 from workflows.workspace.models import ModelSummary, activate, summary_of
 from workflows.workspace.workspace import Workspace
@@ -77,9 +78,10 @@ def train(workspace: Workspace, options: TrainOptions, progress: Progress = sile
             )
         if not is_first:
             return None
-        name = save_model(
-            workspace.models_folder, _packed(tree, data, fitted, config, options.seed, progress)
-        )
+        stored = TreeState.read(workspace.graph)
+        file = _packed(tree, data, fitted, config, options.seed, progress)
+        file.header["uses"] = stored.translation.uses if stored else {}
+        name = save_model(workspace.models_folder, file)
         model = ActiveModel.open(workspace.models_folder, name)
         if worse := _worse_than_active(workspace, model, data, fitted.held_out):
             summary = summary_of(name, False, model.header).model_copy(update={"worse": worse})

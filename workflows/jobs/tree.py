@@ -1,7 +1,9 @@
 """Building the workspace's concept tree, and showing it."""
 
 import json
+from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,7 +16,10 @@ from concepts.hierarchy.built import Built
 from concepts.hierarchy.edits import Edits
 from concepts.hierarchy.taxonomy import taxonomy_words
 from concepts.hierarchy.term_use import PASSAGES, TermUse
+from concepts.hierarchy.translation import LEAST_FOR_A_KIND, Translation
+from concepts.text_vectors import Passage
 from concepts.tree import ConceptTree, Relation
+from graph.connection import Database
 from graph.queries import concept_tree
 from graph.queries.concept_tree import StoredTerm
 from graph.queries.identity import fingerprint
@@ -66,19 +71,25 @@ def rebuild_tree(
         return TreeReport(concepts=len(unchanged), notes=[f"Warning: the tree was not rebuilt. {error}"])
 
     parents, own_atlas = read_taxonomy_parents(database), read_state(database, ATLAS) or ""
-    terms, digest, notes = concept_tree.read_terms(database), fingerprint(parents, own_atlas), []
-    anew = anew or digest != state.built_from
-    new = [term for term in terms if anew or not state.grown.has_seen(term)]
-    if anew or new or state.grown.whole.concept_of_term.keys() - terms.keys():
+    stored_terms, digest, notes = concept_tree.read_terms(database), fingerprint(parents, own_atlas), []
+    translation = _translation(database, stored_terms, state.translation.uses if posted else None)
+    terms = _in_english(stored_terms)
+    anew, grown, built_from = anew or digest != state.built_from, state.grown, state.built_from
+    new = [term for term in terms if anew or not grown.has_seen(term)]
+    if anew or new or grown.whole.concept_of_term.keys() - terms.keys():
         progress("Building the tree", 0, None)
         # The other terms' passages help to place the new ones, but a post cannot wait for them.
         passages = concept_tree.read_passages(database, list(terms) if new and not posted else new, PASSAGES)
         uses = [TermUse.of(id, term.forms, term.mentions, passages.get(id, [])) for id, term in terms.items()]
-        grown = build_tree(uses, parents, own_atlas, None if anew else state.grown).with_ids_of(
-            state.grown.whole
-        )
-        edits, notes = state.edits.aligned_with(grown.tree, grown.given), list(grown.notes)
-        state = TreeState(grown, edits, "" if grown.provisional else digest)
+        uses = [
+            replace(use, passages=(Passage("", use.term, ""),)) if use.term in translation.unused else use
+            for use in uses
+        ]
+        grown = build_tree(uses, parents, own_atlas, None if anew else grown).with_ids_of(grown.whole)
+        notes, built_from = list(grown.notes), "" if grown.provisional else digest
+    if grown is not state.grown or translation != state.translation:
+        state = TreeState(grown, state.edits, built_from, translation)
+        state = replace(state, edits=state.edits.aligned_with(state.built, grown.given))
     if state is not stored or state.tree().concepts != seen.concepts:
         seen = state.write(
             database, seen if stored else None, at_once=posted and state.tree().concepts != seen.concepts
@@ -86,11 +97,34 @@ def rebuild_tree(
     return TreeReport(concepts=len(seen), notes=notes)
 
 
+def _translation(
+    database: Database, terms: dict[str, StoredTerm], uses: dict[str, dict[str, int]] | None
+) -> Translation:
+    """A post cannot wait for the `uses` to be counted again."""
+    english = {id: term.english for id, term in terms.items() if term.english}
+    kinds = {
+        id: english[id] for id in english if terms[id].is_kind and terms[id].mentions >= LEAST_FOR_A_KIND
+    }
+    twins, unused = (
+        {id: english[id] for id in english if id not in kinds},
+        sorted({*english.values()} - terms.keys()),
+    )
+    return Translation(twins, kinds, unused, (uses or concept_tree.read_uses(database)) if english else {})
+
+
+def _in_english(terms: dict[str, StoredTerm]) -> dict[str, StoredTerm]:
+    """With the mentions of the other languages' terms added to their twins'."""
+    mentions = Counter[str]()
+    for id, term in terms.items():
+        mentions[term.english or id] += term.mentions
+    return {id: StoredTerm(terms[id].forms if id in terms else [id], count) for id, count in mentions.items()}
+
+
 def place_posted_terms(workspace: Workspace, terms: list[str]) -> None:
     """So that answers count a term from its first review on. While a job runs, the next one does it."""
     if unplaced := concept_tree.unplaced_terms(workspace.graph, terms):
         state = TreeState.read(workspace.graph)
-        if not (state and all(map(state.grown.has_seen, unplaced))):
+        if not (state and all(map(state.has_seen, unplaced))):
             with suppress(UnavailableError), workspace.exclusive(PATIENCE_SECONDS):
                 rebuild_tree(workspace, None, posted=True)
 

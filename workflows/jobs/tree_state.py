@@ -1,13 +1,15 @@
 """What the workspace remembers of its tree, so that a rebuild loses nobody's work."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Self
 
 from basics.errors import InputError
 from concepts.hierarchy.built import Built
 from concepts.hierarchy.edits import Edits, wishes_between
 from concepts.hierarchy.taxonomy import ROOT
+from concepts.hierarchy.translation import Translation
 from concepts.tree import Concept, ConceptTree
 from graph.connection import Database
 from graph.queries import concept_tree
@@ -23,18 +25,27 @@ class TreeState:
     grown: Built
     edits: Edits
     built_from: str = ""  # a digest of the taxonomy and the shop's atlas; empty if it has to be built again
+    translation: Translation = field(default_factory=Translation)
 
-    @property
+    @cached_property
     def built(self) -> ConceptTree:
         """Before any edit."""
-        return self.grown.tree
+        return self.translation.applied_to(self.grown.tree)
+
+    def has_seen(self, term: str) -> bool:
+        return self.grown.has_seen(term) or term in self.translation.english
 
     @classmethod
     def read(cls, database: Database) -> Self | None:
         if (text := read_state(database, STATE_KEY)) is None:
             return None
         stored = json.loads(text)
-        return cls(Built.from_json(stored), Edits.from_json(stored["edits"]), stored["built_from"])
+        return cls(
+            Built.from_json(stored),
+            Edits.from_json(stored["edits"]),
+            stored["built_from"],
+            Translation(**stored["translation"]),
+        )
 
     def write(
         self, database: Database, standing: ConceptTree | None = None, at_once: bool = False
@@ -44,6 +55,7 @@ class TreeState:
         Answers follow it `at_once` if asked to, or if it has ever been edited.
         """
         stored = self.grown.to_json() | {"edits": self.edits.to_json(), "built_from": self.built_from}
+        stored["translation"] = self.translation.to_json()
         tree = self.tree()
         state = {STATE_KEY: json.dumps(stored)}
         if at_once or self.edits.by_concept or read_state(database, TREE_EDITION):

@@ -1,6 +1,7 @@
 """`backup` and `restore`."""
 
 import shlex
+from functools import partial
 from pathlib import Path
 
 from basics.errors import InputError
@@ -50,7 +51,7 @@ def restore(workspace: Workspace, path: Path, progress: Progress = silent) -> Ma
             )
         for name in manifest.models:
             target = model_path(workspace.models_folder, name.removesuffix(SUFFIX))
-            write_whole(target, saved.archive.read(MODELS + name))
+            write_whole(target, partial(Path.write_bytes, data=saved.archive.read(MODELS + name)))
         if manifest.active_model:
             read_model(model_path(workspace.models_folder, manifest.active_model))
         schema.mark_unfinished(database, f"restore {shlex.quote(str(path.absolute()))}")

@@ -13,7 +13,7 @@ from pydantic import BaseModel
 
 from basics.downloads import cache_folder, cached_jar
 from basics.errors import NotReadyError, UnavailableError, WhytreeError
-from concepts.reading.networks import base_model
+from concepts.reading.networks.base_model import ENGLISH_BASE
 from graph import schema
 from graph.server.jars import pinned_jars
 from workflows.jobs.train import require_torch
@@ -86,7 +86,7 @@ def _reader(workspace: Workspace) -> str:
         return OUTDATED
     if summary.stands_in:
         return "The quick one stands in. The next `whytree load` that reaches Hugging Face reads again."
-    is_fetched = summary.reader == "quick" or base_model.is_at_hand()
+    is_fetched = summary.reader == "quick" or ENGLISH_BASE.is_at_hand()
     return f"The {summary.reader} one.{'' if is_fetched else ' Its base model will come from Hugging Face.'}"
 
 

@@ -31,6 +31,7 @@ class MinerSummary:
     reader: ReaderName = "careful"
     reader_version: str = ""
     stands_in: bool = False  # nobody asked for this reader: the careful one could not be had
+    english_only: bool = False  # by the user's choice
 
     @property
     def is_outdated(self) -> bool:
@@ -51,11 +52,19 @@ class MinerSummary:
 
 
 def store_miner(
-    database: Database, miner: Miner, characters: int, features: Features, known_terms: str, stands_in: bool
+    database: Database,
+    miner: Miner,
+    characters: int,
+    features: Features,
+    known_terms: str,
+    stands_in: bool,
+    english_only: bool,
 ) -> MinerSummary:
     text, version = miner.to_json(), reader_named(miner.reader).version
     stamp = MINED + fingerprint([text, version])
-    summary = MinerSummary(stamp, characters, features, known_terms, miner.reader, version, stands_in)
+    summary = MinerSummary(
+        stamp, characters, features, known_terms, miner.reader, version, stands_in, english_only
+    )
 
     def work(transaction: Transaction) -> None:
         write_state(transaction, "miner", text)

@@ -30,6 +30,8 @@ class StoredMention(NamedTuple):
     itself: bool = False  # it points at the item: "this tuner"
     implied: bool = False
     opinion: str = ""
+    english: str = ""  # in another language: the term's twin,
+    gloss: str = ""  # and what the opinion says
 
 
 class StoredReview(NamedTuple):
@@ -41,6 +43,7 @@ class StoredReview(NamedTuple):
     text: str
     supplied: bool  # its mentions came from an aspects file
     mentions: Sequence[Sequence[Any]]  # each in the order of StoredMention
+    language: str = "en"
 
 
 class ItemReviews(NamedTuple):
@@ -74,7 +77,8 @@ _REVIEWS: LiteralString = f"""
         [(review)-[said:MENTIONS]->(term) | [term.id, said.polarity, coalesce(said.start, 0),
           coalesce(said.end, 0), coalesce(said.quote_start, 0), coalesce(said.quote_end, 0),
           coalesce(said.confidence, 0), coalesce(said.strength, 0), coalesce(said.itself, false),
-          coalesce(said.implied, false), coalesce(said.opinion, '')]]]
+          coalesce(said.implied, false), coalesce(said.opinion, ''), coalesce(said.english, ''),
+          coalesce(said.gloss, '')]], coalesce(review.language, 'und')]
     }}"""
 
 

@@ -1,11 +1,10 @@
 """Nothing of a deleted user stays in the workspace, nor comes into a later backup."""
 
 import gzip
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from zipfile import ZipFile
-
-import pandas as pd
 
 from concepts.forgetting import with_terms_only
 from concepts.tree import Concept, ConceptTree
@@ -31,7 +30,8 @@ def traces(workspace, cli, backup):
 
 
 def read_texts(workspace):
-    return sum(pd.read_parquet(path)["key"].nunique() for path in workspace.readings_folder.glob("*/*"))
+    files = workspace.readings_folder.iterdir()
+    return sum(sqlite3.connect(path).execute("SELECT count(*) FROM readings").fetchone()[0] for path in files)
 
 
 def test_a_deleted_user_leaves_no_trace(workspace, cli, api, write, tmp_path):

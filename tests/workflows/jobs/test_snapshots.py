@@ -28,7 +28,7 @@ def praised(workspace, item):
 
 
 def points(workspace, item):
-    query = "MATCH (:Item {id: $item})-[:HAS_POINT]->(point)-[:ON]->() RETURN point.id, [point.text, point.reviews]"
+    query = "MATCH (:Item {id: $item})-[:HAS_POINT]->(it)-[:ON]->() RETURN it.id, [it.text, it.reviews]"
     return dict(map(tuple, workspace.graph.read(query, item=item)))
 
 
@@ -87,7 +87,7 @@ def test_a_correction_and_a_deletion_are_followed(shop, cli):
     )
     cli("correct", "move", "crab", "drinks").check()
     assert (praised(shop, "cafe")["seafood"], set(cares(shop, "bob"))) == (6, {"crab", "coffee", "drinks"})
-    cli("delete-review", "--user", "ann", "--item", "cafe").check()
+    cli("delete", "review", "--user", "ann", "--item", "cafe").check()
     assert (praised(shop, "cafe")["seafood"], set(cares(shop, "ann"))) == (5, {"crab", "wine", "drinks"})
 
 
@@ -103,22 +103,23 @@ def test_a_saved_explanation_holds_its_grounds_and_goes_with_a_quoted_review(sho
     shown = [quote for each in answer["features"] + answer["caveats"] for quote in each["quotes"]]
     assert sentence == answer["sentence"] and sorted(quotes) == sorted(each["text"] for each in shown)
     assert sorted(reasons) == [[n, x["id"], x["praised"]] for n, x in enumerate(answer["features"], 1)]
-    cli("delete-user", shown[0]["user"]).check()
+    cli("delete", "user", "--user", shown[0]["user"]).check()
     assert count(shop, "Explanation") == 0 and not shop.graph.read("MATCH ()-[it:EXPLAINED]->() RETURN it")
 
 
 def test_what_was_read_before_a_deletion_is_not_written_after_it(shop, cli):
     snapshots.mark_all(shop.graph, "Item")
     stale = snapshots.read_stale(shop.graph, "Item")["cafe"]
-    cli("delete-user", "guest1").check()
+    cli("delete", "user", "--user", "guest1").check()
     late = snapshots.Snapshot("cafe", stale, [(0, "id", "deleted words", 1, 2)])
     snapshots.replace_points(shop.graph, ["shrimp"], [late])
     assert points(shop, "cafe") and "id" not in points(shop, "cafe")
-    cli("delete-item", "cafe").check()
+    cli("delete", "item", "--item", "cafe").check()
     assert count(shop, "KeyPoint") == 0
 
 
 def test_the_vector_index_finds_like_concepts(shop):
     query = """MATCH (concept:Concept {id: 'wine'})
-               CALL db.index.vector.queryNodes('concept_vectors', 3, concept.vector) YIELD node RETURN node.id"""
+               CALL db.index.vector.queryNodes('concept_vectors', 3, concept.vector)
+               YIELD node RETURN node.id"""
     assert {id for (id,) in shop.graph.read(query)} == {"wine", "beer", "drinks"}

@@ -41,6 +41,9 @@ def explain(
             min=0, max=limits.SPECIFICITY, help="0 favours what is most often praised; more, rarer concepts."
         ),
     ] = SPECIFICITY,
+    language: Annotated[
+        str, Option(help="Such as de: sentences and names in it, and quotes in it first.")
+    ] = "",
     detail: Annotated[
         bool, Option("--detail", help="Add the attention weights and scores to the JSON.")
     ] = False,
@@ -69,6 +72,7 @@ def explain(
         wishes=wishes,
         specificity=specificity,
         caveats=caveats,
+        language=language,
     )
     with open_workspace() as workspace:
         if skip_unknown:

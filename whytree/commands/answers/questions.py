@@ -40,6 +40,7 @@ def reviews(
     min_stars: float | None = None,
     max_stars: float | None = None,
     text: Annotated[str | None, Option(help="Words that stand in the review just so, in any case.")] = None,
+    language: Annotated[str | None, Option(help="Such as de.")] = None,
     top: Top = 20,
     after: Annotated[str | None, Option(help="Where the page before ended.")] = None,
     as_json: JsonFlag = False,

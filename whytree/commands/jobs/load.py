@@ -34,6 +34,10 @@ Features = Annotated[
     Literal["default", "paper"] | None,
     Option(help="`paper` selects features by correlation with the rating."),
 ]
+Languages = Annotated[
+    Literal["auto", "all", "english"],
+    Option(help="`auto` reads other languages than English where enough reviews are in them."),
+]
 Reader = Annotated[
     Literal["careful", "quick"] | None,
     Option(help="`careful`, the default, reads better. `quick` serves millions of reviews."),
@@ -43,7 +47,10 @@ Reader = Annotated[
 @app.command()
 def load(
     reviews: Annotated[
-        Path | None, Argument(help="CSV, TSV, JSON, JSON Lines, Parquet or .xlsx; may be gzipped.")
+        list[Path] | None,
+        Argument(
+            help="CSV, TSV, JSON, JSON Lines, Parquet or .xlsx, gzipped or not; or a folder or glob of them."
+        ),
     ] = None,
     aspects: Annotated[Path | None, Option(help="Mentions to use in place of mining the text.")] = None,
     items: Annotated[Path | None, Option(help="Items' names, categories and availability.")] = None,
@@ -79,6 +86,10 @@ def load(
     ] = False,
     features: Features = None,
     reader: Reader = None,
+    languages: Languages = "auto",
+    ray: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Read on this Ray cluster. `local` starts one.")
+    ] = None,
     remine: Annotated[
         bool, Option("--remine", help="Choose the features again, and renew every mention.")
     ] = False,
@@ -93,7 +104,7 @@ def load(
 
     options = reading_options(columns, scale, where, encoding, date_order, sheet, skip_bad_rows, item)
     request = LoadRequest(
-        reviews,
+        reviews[0] if reviews else None,
         from_cypher,
         aspects,
         items,
@@ -107,6 +118,9 @@ def load(
         reader,
         prune=prune,
         atlas=atlas,
+        languages=languages,
+        more_reviews=(reviews or [])[1:],
+        ray=ray,
     )
     with open_workspace() as workspace, progress_bars() as progress:
         report = loading.preview(request, progress) if dry_run else loading.load(workspace, request, progress)
@@ -195,7 +209,8 @@ def _show_rest(report: "FileReport") -> None:
     for example in report.examples:
         say(f"  {example}")
     if report.reader:
-        say(f"The {report.reader} reader reads the text. {report.other_reader}.")
+        device = f" on {found}" if (found := getattr(report, "device", None)) else ""
+        say(f"The {report.reader} reader reads the text{device}. {report.other_reader}.")
     if report.listed_items:
         say(f"Read {report.listed_items:,} items.")
     if report.purchases:

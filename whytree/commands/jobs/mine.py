@@ -10,6 +10,7 @@ from whytree.commands.jobs.load import (
     Columns,
     Encoding,
     Features,
+    Languages,
     Reader,
     Scale,
     Sheet,
@@ -27,6 +28,7 @@ def mine(
     taxonomy: Annotated[Path | None, Option(help="Its words always count as features.")] = None,
     features: Features = None,
     reader: Reader = None,
+    languages: Languages = "auto",
     top: Annotated[int, Option(min=1, help="How many features the table shows.")] = 30,
     columns: Columns = None,
     scale: Scale = None,
@@ -40,7 +42,7 @@ def mine(
 
     options = reading_options(columns, scale, where, encoding, None, sheet)
     with progress_bars() as progress:
-        found = mine_file(file, options, features or "default", taxonomy, progress, reader)
+        found = mine_file(file, options, features or "default", taxonomy, progress, reader, languages)
     if as_json:
         print_json(found.reviews())
     elif commonest := found.features(top):
@@ -55,7 +57,3 @@ def mine(
         note("No review names a feature.")
     for text in found.notes:
         note(text)
-    if foreign := found.mined.not_english:
-        note(
-            f"Reviews not in English, and so not mined: {len(foreign):,}, such as number {foreign[0] + 1:,}."
-        )
