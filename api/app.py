@@ -1,5 +1,6 @@
 """The HTTP application."""
 
+import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
 from importlib import import_module
@@ -66,6 +67,7 @@ def create_app(workspace: Workspace | None = None, access: Access | None = None)
         swagger_ui_parameters={"validatorUrl": None},
         redirect_slashes=False,
     )
+    app.state.written = threading.Event()
     app.state.workspace, app.state.widget_secrets = workspace, access.widget_secrets
     # The gate checks the key; HTTPBearer is here so that /docs asks for one.
     guards = [Depends(check_right), *([Depends(HTTPBearer(auto_error=False))] if access.has_keys else [])]
@@ -92,5 +94,5 @@ def create_app(workspace: Workspace | None = None, access: Access | None = None)
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     with closing(app.state.workspace) as workspace:
         await run_in_threadpool(warm_up, workspace)
-        with explaining_ahead(workspace), following(workspace) as app.state.written:
+        with explaining_ahead(workspace), following(workspace, app.state.written):
             yield

@@ -45,7 +45,7 @@ def test_every_route_needs_a_key_and_every_change_a_write_key(demo, prefix):
                 )
                 assert bare == wrong == (200 if path.startswith("/health/") else 401), path
                 changes = method != "get" and path not in reading_posts
-                assert (reader == 403) == (changes or path.startswith("/v1/jobs"))
+                assert (reader == 403) == (changes or path.startswith(("/v1/jobs", "/v1/export")))
                 assert writer in ((404,) if "{id}" in path else (200, 422))
         assert client.get("/added-later").status_code == 401
         assert all(client.get(path).is_success for path in ("/", "/web/app.js", "/docs"))

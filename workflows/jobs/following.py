@@ -36,9 +36,9 @@ class _EndedError(Exception):
 
 
 @contextmanager
-def following(workspace: Workspace) -> Iterator[threading.Event]:
-    """For a server, which sets the event after each request that may have written."""
-    due, ended = threading.Event(), threading.Event()
+def following(workspace: Workspace, due: threading.Event) -> Iterator[None]:
+    """For a server, which sets `due` after each request that may have written."""
+    ended = threading.Event()
 
     def go_on(*_: object) -> None:
         if ended.is_set():
@@ -63,7 +63,7 @@ def following(workspace: Workspace) -> Iterator[threading.Event]:
     due.set()  # for what a killed server left
     (thread := threading.Thread(target=work)).start()
     try:
-        yield due
+        yield
     finally:
         ended.set()
         due.set()
