@@ -3,6 +3,7 @@
 import logging
 import random
 import time
+import uuid
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -33,6 +34,7 @@ IDLE_SECONDS = 60
 DELETED_MEANWHILE = "Neo.ClientError.Statement.EntityNotFound"
 NO_LEADER = (faults.SessionExpired, faults.WriteServiceUnavailable, faults.ReadServiceUnavailable)
 FAILING_OVER = (faults.DatabaseUnavailable, faults.NotALeader, faults.ForbiddenOnReadOnlyDatabase)
+_THIS_PROCESS = f"whytree/{uuid.uuid4().hex[:12]}"
 
 awaited_bookmarks: ContextVar[Sequence[str]] = ContextVar("awaited_bookmarks", default=())
 """Writes of other processes, which this context's queries must see."""
@@ -72,6 +74,7 @@ class Database:
             max_transaction_retry_time=0,
             notifications_min_severity=neo4j.NotificationMinimumSeverity.OFF,
             telemetry_disabled=True,
+            user_agent=_THIS_PROCESS,
         )
         try:
             self._driver = new_driver(connection_acquisition_timeout=4 if serving else 10)
@@ -92,6 +95,10 @@ class Database:
     def bookmarks(self) -> list[str]:
         """They stand for all that this process has written. A single `bolt://` server needs none."""
         return sorted(cast(BookmarkManager, self._bookmarks).get_bookmarks()) if self._bookmarks else []
+
+    def has_other_clients(self) -> bool:
+        query = "CALL dbms.listConnections() YIELD userAgent WHERE userAgent <> $own RETURN 1 LIMIT 1"
+        return bool(self.read(query, own=_THIS_PROCESS))
 
     def read(self, query: LiteralString, /, **parameters: Any) -> list[neo4j.Record]:
         """Auto-commit, which takes one round trip where a transaction takes two."""

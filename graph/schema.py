@@ -1,7 +1,7 @@
 """The constraints, and the marker that says a database is whytree's."""
 
 from collections.abc import Sequence
-from typing import LiteralString, NamedTuple
+from typing import Any, LiteralString, NamedTuple
 
 from basics.errors import InputError
 from graph.connection import Database
@@ -30,6 +30,7 @@ KEYS: dict[LiteralString, LiteralString] = {
 }
 """The unique property of each label."""
 _SUMMED: tuple[LiteralString, ...] = ("User", "Item")  # in snapshots
+OwnNodes = list[tuple[str, dict[str, Any]]]
 
 
 class Marker(NamedTuple):
@@ -37,6 +38,7 @@ class Marker(NamedTuple):
     migrations: Sequence[str]  # the steps that have ended, or that the graph never needed
     unfinished: str | None = None  # the restore or reset that has left half a graph, as a command
     loads: Sequence[str] = ()  # likewise, the loads that have begun and not ended
+    unindexed: bool = False  # a bulk import makes no constraints
 
     @property
     def is_current(self) -> bool:
@@ -48,7 +50,8 @@ def read_marker(database: Database) -> Marker | None:
     found = database.read(
         """MATCH (it:Whytree)
            RETURN coalesce(it.schema_version, 1), coalesce(it.migrations, []), it.unfinished,
-             COLLECT { MATCH (load:WhytreeState) WHERE load.id STARTS WITH $loading RETURN load.value }""",
+             COLLECT { MATCH (load:WhytreeState) WHERE load.id STARTS WITH $loading RETURN load.value },
+             it.unindexed IS NOT NULL""",
         loading=LOADING,
     )
     marker = Marker(*found[0]) if found else None
@@ -79,6 +82,17 @@ def mark(database: Database, migrations: Sequence[str] = STEPS) -> None:
         version=VERSION,
         done=list(migrations),
     )
+
+
+def index_import(database: Database) -> None:
+    _create_constraints(database)
+    database.write("MATCH (it:Whytree) REMOVE it.unindexed")
+
+
+def own_nodes(database: Database) -> OwnNodes:
+    """The marker and the states, each with its label."""
+    query = "MATCH (it:Whytree|WhytreeState) RETURN labels(it)[0], properties(it) ORDER BY it.id"
+    return [(label, properties) for label, properties in database.read(query)]
 
 
 def mark_unfinished(database: Database, command: str | None) -> None:
@@ -118,4 +132,4 @@ def _create_constraints(database: Database) -> None:
            OPTIONS {indexConfig: {`vector.dimensions`: 384, `vector.similarity_function`: 'cosine'}}"""
     )
     database.transaction(lambda transaction: [transaction.run(each).consume() for each in statements])
-    database.read("CALL db.awaitIndexes()")
+    database.read("CALL db.awaitIndexes(86400)")

@@ -76,24 +76,27 @@ def store_reviews(database: Database, rows: Sequence[ReviewRow], received: int =
     return database.transaction(work)
 
 
+def review_properties(row: ReviewRow, old: Version | None = None, received: int = 0) -> dict[str, Any]:
+    return {
+        "key": row.key,
+        "id": row.id or row.key,
+        "rating": row.rating,
+        "time": row.time or received or None,
+        "text": row.text or None,
+        "language": row.language or None,
+        "digest": row.digest,
+        "edited_from": (old and sorted({*old.edited_from, *([old.digest] if received else [])})) or None,
+        "mentions_from": row.mentions_from,
+    }
+
+
 def _write(transaction: Transaction, written: list[tuple[ReviewRow, Version | None]], received: int) -> None:
     rows = [row for row, _ in written]
     # An edit that leaves the text alone keeps its marks.
     marks = [Misread.from_json(old.misread if old and old.text == row.text else None) for row, old in written]
     terms, mentions = _by_term(rows, marks)
     properties = [
-        {
-            "key": row.key,
-            "id": row.id or row.key,
-            "rating": row.rating,
-            "time": row.time or received or None,
-            "text": row.text or None,
-            "language": row.language or None,
-            "digest": row.digest,
-            "edited_from": (old and sorted({*old.edited_from, *([old.digest] if received else [])})) or None,
-            "mentions_from": row.mentions_from,
-            **(misread.properties() if misread.marks else {}),
-        }
+        review_properties(row, old, received) | (misread.properties() if misread.marks else {})
         for (row, old), misread in zip(written, marks, strict=True)
     ]
     if doomed := [row.key for row, old in written if old]:
@@ -173,11 +176,8 @@ def drop_unused_terms(database: Database) -> bool:
     return False
 
 
-def _by_term(rows: Sequence[ReviewRow], marks: Sequence[Misread]) -> tuple[list[Any], list[list[Any]]]:
-    """The terms with their forms and twins, and each row's mentions by their term's place among them.
-
-    Misread mentions are held back. Their terms stay in the tree, for an undo to find.
-    """
+def terms_of(rows: Sequence[ReviewRow]) -> list[list[Any]]:
+    """Each term's id and forms and, if it is foreign, a pair of its English twin and `is_kind`."""
     forms: dict[str, set[str]] = {}
     twins: dict[str, list[Any]] = {}
     for row in rows:
@@ -185,12 +185,18 @@ def _by_term(rows: Sequence[ReviewRow], marks: Sequence[Misread]) -> tuple[list[
             forms.setdefault(term, set()).add(form)
             if said.get("english", term) != term:
                 twins[term] = [[said["english"], said.get("is_kind")]]
-    place = {term: number for number, term in enumerate(sorted(forms))}
+    return [[term, sorted(forms[term]), *twins.get(term, ())] for term in sorted(forms)]
+
+
+def _by_term(rows: Sequence[ReviewRow], marks: Sequence[Misread]) -> tuple[list[Any], list[list[Any]]]:
+    """The terms, and each row's mentions by their term's place among them.
+
+    Misread mentions are held back. Their terms stay in the tree, for an undo to find.
+    """
+    terms = terms_of(rows)
+    place = {term: number for number, (term, *_) in enumerate(terms)}
     kept = (
         each.hold_back(row.mentions) if each.marks else row.mentions
         for row, each in zip(rows, marks, strict=True)
     )
-    return (
-        [[term, sorted(forms[term]), *twins.get(term, ())] for term in place],
-        [[[place[term], properties] for term, _, properties in mentions] for mentions in kept],
-    )
+    return terms, [[[place[term], properties] for term, _, properties in mentions] for mentions in kept]

@@ -2,10 +2,12 @@
 
 import json
 import secrets
+import shutil
 import socket
 import subprocess
 import time
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -48,6 +50,7 @@ class LocalServer:
         self.log = self.home / "console.log"
         self._access_file = self.home / "access.json"
         self._pid_file = self.home / "pid"
+        self._importing, self._imported = self.home / "importing", self.home / "imported"
 
     def access(self) -> Access | None:
         """How the server is reached while it runs; None before its first start."""
@@ -79,19 +82,51 @@ class LocalServer:
         if not self.home.exists():
             return False
         with FileLock(self.home / "lock"):
-            if (process := self.process()) is None:
-                return False
-            process.terminate()
-            deadline = time.monotonic() + STOP_SECONDS
-            while self.process() is not None:
-                if time.monotonic() > deadline:
-                    process.kill()
-                time.sleep(0.1)
-            return True
+            return self._stop()
+
+    @contextmanager
+    def importing(self) -> Iterator[Path]:
+        """An empty folder in which to make a store, for the holder of the workspace's job lock."""
+        self._importing.mkdir()
+        try:
+            yield self._importing
+        finally:
+            self.discard_import()
+
+    def discard_import(self) -> None:
+        shutil.rmtree(self._importing, ignore_errors=True)
+
+    def take_import(self, may_replace: Callable[[], bool]) -> bool:
+        """Stop, to start next on the imported store. No command can connect once `may_replace` is asked."""
+        with FileLock(self.home / "lock"):
+            if is_taken := may_replace():
+                self._stop()
+                (self._importing / "data").rename(self._imported)
+            return is_taken
+
+    def _stop(self) -> bool:
+        if (process := self.process()) is None:
+            return False
+        process.terminate()
+        deadline = time.monotonic() + STOP_SECONDS
+        while self.process() is not None:
+            if time.monotonic() > deadline:
+                process.kill()
+            time.sleep(0.1)
+        return True
+
+    def _move_import_in(self) -> None:
+        """It goes on where a killed one was."""
+        for part in "databases", "transactions":
+            if (new := self._imported / part / "neo4j").exists():
+                shutil.rmtree(old := self.home / "data" / part / "neo4j", ignore_errors=True)
+                new.rename(old)
+        shutil.rmtree(self._imported, ignore_errors=True)
 
     def _launch(self, last: Access | None, progress: Progress) -> Access:
         environment = launch.environment(self.home, fetch_jars(progress))
         progress("Starting Neo4j", 0, None)
+        self._move_import_in()
         bolt_port = _free_port(last.bolt_port if last else None)
         http_port = _free_port(last.http_port if last else None, taken=bolt_port)
         access = Access(bolt_port, http_port, last.password if last else secrets.token_hex(16))

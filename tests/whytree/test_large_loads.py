@@ -7,10 +7,14 @@ import subprocess
 import sys
 import time
 
+import neo4j
+import pandas as pd
 import psutil
 import pytest
 
 from graph.loading import parts
+from graph.server.importer import Importer
+from graph.server.local import LocalServer
 from tests.cafe import count, whole_graph
 from workflows.demo.sample import generate_sample
 from workflows.workspace.database import reset
@@ -118,3 +122,54 @@ def test_a_cluster_stores_the_same_though_a_worker_and_the_load_are_killed(plain
     assert load.returncode == 0 and "on 2 CPU workers of Ray" in said, progress
     assert f": {len(SAMPLE) - SAMPLE.text.nunique() + saved:,} of {len(SAMPLE):,}" in progress
     assert whole_graph(workspace) == plain[1]
+
+
+@pytest.fixture
+def in_bulk(monkeypatch):
+    monkeypatch.setattr("workflows.jobs.first_load.FEWEST_IMPORTED", 1)
+
+
+def test_a_bulk_import_that_is_killed_at_the_swap_ends_as_a_plain_load(workspace, cli, write, monkeypatch):
+    odd = [
+        'Great "soup",\r\n\r\nrude waiter \\',
+        "The soup\x1f was cold 😀\rsadly",
+        "'",
+        "Das Frühstück war lecker.",
+    ]
+    reviews = pd.concat([SAMPLE, SAMPLE[:4].assign(user=['a,"b"', "x\\", "Zoë", "0"], text=odd)])
+    path = write(reviews.to_json(orient="records", lines=True, date_format="iso"), "all.jsonl")
+    cli("load", path).check()
+    plain, indexes = whole_graph(workspace), workspace.graph.read("SHOW INDEXES YIELD name, state")
+    reset(workspace)
+
+    def killed(server):
+        (server.home / "data/databases/neo4j").rename(server.home / "imported/half")
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("workflows.jobs.first_load.FEWEST_IMPORTED", 1)
+    with monkeypatch.context() as patch:
+        patch.setattr(LocalServer, "_move_import_in", killed)
+        assert cli("load", path).code
+    assert "did not finish" in cli("train").error
+    assert cli("load", path, "--json").object["unchanged"] == len(reviews)
+    assert whole_graph(workspace) == plain
+    assert workspace.graph.read("SHOW INDEXES YIELD name, state") == indexes
+    assert not list(workspace.server.home.glob("import*/*"))
+
+
+def test_what_arrives_during_a_bulk_import_is_kept(workspace, cli, api, write, in_bulk, monkeypatch):
+    def post(*_):
+        review = {"user": "late", "item": "cafe", "rating": 5}
+        api.post("/v1/reviews", json=review).raise_for_status()
+
+    monkeypatch.setattr(Importer, "run", post)
+    assert cli("load", write(SAMPLE.to_csv(index=False)), "--json").object["new"] == len(SAMPLE)
+    assert count(workspace, "Review") == len(SAMPLE) + 1
+
+
+def test_neo4j_is_not_restarted_under_another_client(workspace, cli, write, in_bulk):
+    access, before = workspace.server.access(), workspace.server.process()
+    with neo4j.GraphDatabase.driver(access.bolt_uri, auth=("neo4j", access.password)) as analyst:
+        analyst.verify_connectivity()
+        cli("load", write(SAMPLE.to_csv(index=False))).check()
+    assert workspace.server.process() == before

@@ -61,6 +61,7 @@ def _erase(workspace: Workspace, remains: list[erasure.Remains]) -> None:
         workspace.readings_folder, texts, stored_miner(database, MinerSummary.read(database).stamp).notices
     )
     forget_messages(workspace)
+    workspace.server.discard_import()
     shutil.rmtree(workspace.backups_folder, ignore_errors=True)
     if showcase := read_state(database, DEMO_MARK):
         write_state(database, DEMO_MARK, json.dumps([p for p in json.loads(showcase) if p[0] not in users]))

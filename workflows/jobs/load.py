@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from contextlib import ExitStack
 from functools import partial
 
+import pandas as pd
+
 from basics.errors import InputError
 from basics.progress import Progress, silent
 from concepts.hierarchy.taxonomy import taxonomy_words
@@ -15,14 +17,14 @@ from graph.loading.changes import store_catalogue
 from graph.loading.inputs import LoadRequest, read_inputs
 from graph.loading.parts import ROWS_IN_A_PART, Part, planned_parts
 from graph.loading.reports import LoadReport, Preview, load_report, preview_of
-from graph.queries.catalogue import (
-    items_named,
-)
+from graph.loading.stores import Store
+from graph.queries.catalogue import items_named
 from graph.queries.reviews import drop_unused_terms
 from graph.state import ATLAS, read_state, write_state
 from loaders.shops.reviews import ReviewFile, reviews_from_records
 from loaders.tables.options import ReviewOptions
 from workflows.jobs.erasure import finish_erasing
+from workflows.jobs.first_load import stored_by_the_best_way
 from workflows.jobs.following import follow
 from workflows.jobs.mining import LoadMiner
 from workflows.jobs.review_loading import ReviewLoader
@@ -47,32 +49,30 @@ def load(workspace: Workspace, request: LoadRequest, progress: Progress = silent
         workers: Workers = writing.enter_context(cluster_at(request.ray)) if request.ray else Threads()
         writing.enter_context(workspace.loading("load", next(filter(None, files), None)))
 
-        miner, reviews = (
-            LoadMiner(database, request, workspace.readings_folder, workers, progress),
-            inputs.reviews,
-        )
-        loader = ReviewLoader(
-            database, miner, progress, len(reviews.reviews) if reviews else 0, request.prune
-        )
-        size = max(ROWS_IN_A_PART, ROWS_A_WORKER * workers.count)
-        parts: Iterable[Part] = planned_parts(database, request, inputs, key, size)
-        if inputs.aspects is not None:
-            loader.load_with_aspects(parts, list(inputs.aspects["term"].unique()))
-            parts = ()
         if inputs.atlas is not None:
             write_state(database, ATLAS, inputs.atlas)
-        known_terms = (
-            taxonomy_words(inputs.taxonomy.parents) if inputs.taxonomy else taxonomy_terms(workspace)
-        )
-        loader.load_and_mine(
-            parts, known_terms, has_text=bool(reviews and (reviews.reviews["text"] != "").any())
-        )
+        known = taxonomy_words(inputs.taxonomy.parents) if inputs.taxonomy else taxonomy_terms(workspace)
+        texts = inputs.reviews.reviews["text"] if inputs.reviews else pd.Series()
+
+        def write(store: Store) -> ReviewLoader:
+            miner = LoadMiner(database, request, workspace.readings_folder, workers, progress)
+            loader = ReviewLoader(database, store, miner, progress, len(texts))
+            size = max(ROWS_IN_A_PART, ROWS_A_WORKER * workers.count)
+            parts: Iterable[Part] = planned_parts(database, request, inputs, key, size)
+            if inputs.aspects is not None:
+                loader.load_with_aspects(parts, list(inputs.aspects["term"].unique()))
+                parts = ()
+            loader.load_and_mine(parts, known, has_text=bool((texts != "").any()))
+            return loader
+
+        loader = stored_by_the_best_way(workspace, len(texts), request.prune, write, progress)
         deleted_purchases = store_catalogue(database, inputs, key, progress)
         drop_unused_terms(database)
         tree = rebuild_tree(workspace, inputs.taxonomy, progress, request.remine)
     finish_erasing(workspace)
     follow(workspace, progress)
 
+    miner = loader.miner
     written = {"removed": loader.removed, "mentions": loader.mentions, "remined": loader.remined}
     report = load_report(inputs, loader.outcomes, **written, concepts=tree.concepts)
     if loader.stray_aspects:

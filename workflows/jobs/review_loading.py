@@ -13,11 +13,11 @@ import pandas as pd
 from basics.progress import Progress
 from graph.connection import Database, write_ahead
 from graph.loading.parts import ROWS_IN_A_PART, Part
+from graph.loading.stores import Store
 from graph.queries import review_texts as stored
 from graph.queries.identity import WRITTEN, Outcome, ReviewRow
-from graph.queries.loaded import remember_loaded
 from graph.queries.removal import remove_reviews
-from graph.queries.reviews import replace_mentions, store_reviews
+from graph.queries.reviews import replace_mentions
 from graph.review_rows import in_batches, latest_of_pairs, spooled, with_supplied
 from workflows.jobs.mining import Arrivals, LoadMiner
 
@@ -27,10 +27,10 @@ Write = Callable[[], None]
 @dataclass
 class ReviewLoader:
     database: Database
+    store: Store
     miner: LoadMiner
     progress: Progress
     total: int  # of the file's reviews
-    prune: bool
     outcomes: Counter[Outcome] = field(default_factory=Counter)
     mentions: int = 0
     remined: int = 0
@@ -62,7 +62,7 @@ class ReviewLoader:
                 *self._writes(
                     self._replace, [new for new, old in renewed if new.mentions_from != old.mentions_from]
                 ),
-                partial(remember_loaded, self.database, part.loaded, self.prune),
+                partial(self.store.remember, part.loaded),
             ]
 
         self._run(map(writes, parts))
@@ -76,7 +76,7 @@ class ReviewLoader:
         self._run(
             [
                 *self._writes(self._store, self.miner.mined(rows)),
-                partial(remember_loaded, self.database, loaded, self.prune),
+                partial(self.store.remember, loaded),
             ]
             for rows, loaded in changes
         )
@@ -99,7 +99,7 @@ class ReviewLoader:
         return [partial(write, batch) for batch in in_batches(rows)]
 
     def _store(self, batch: list[ReviewRow]) -> None:
-        self.outcomes.update(store_reviews(self.database, batch))
+        self.outcomes.update(self.store.add(batch))
         self.mentions += sum(len(row.mentions) for row in batch)
         self.progress("Writing reviews", self.outcomes.total() + self._unwritten.total(), self.total)
 

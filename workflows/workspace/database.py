@@ -78,6 +78,7 @@ def reset(workspace: Workspace) -> None:
 def delete_files(workspace: Workspace) -> None:
     for file in (*workspace.models_folder.glob("*.safetensors"), workspace.hash_key_file):
         file.unlink(missing_ok=True)
+    workspace.server.discard_import()
     for folder in (
         workspace.readings_folder,
         workspace.uploads_folder,

@@ -68,6 +68,11 @@ class Workspace:
             self.check()
         return self.connection
 
+    @property
+    def may_restart(self) -> bool:
+        """Whether Neo4j is the workspace's own, and this process serves nobody from it."""
+        return not (self.settings.outside or self._serving)
+
     @cached_property
     def evidence(self) -> "EvidenceCache":
         from evidence.cache import EvidenceCache
@@ -83,7 +88,9 @@ class Workspace:
 
     def marker(self) -> schema.Marker | None:
         """An older graph is upgraded first."""
-        if (marker := schema.read_marker(self.connection)) is None or marker.is_current:
+        if (marker := schema.read_marker(self.connection)) and marker.unindexed:
+            schema.index_import(self.connection)
+        if marker is None or marker.is_current:
             return marker
         from workflows.workspace.upgrade import upgrade
 
