@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import re
+import shutil
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from basics.errors import InputError, NotReadyError
 from concepts.reading.networks.weights import mapped
 from model.migrations import convert
 
+SCRATCH = "writing"
 FORMAT_VERSION = 4
 SUFFIX = ".safetensors"
 NAME = re.compile(r"(\d+)-[a-z-]+-[0-9a-f]+")
@@ -72,18 +74,22 @@ def _packed(model: ModelFile) -> tuple[Callable[[Path], object], str]:
 
 
 def write_whole(path: Path, write: Callable[[Path], object]) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name("writing.partial")
+    """In a folder of its own, since safetensors leaves a hidden file beside one that it is killed over."""
+    shutil.rmtree(scratch := path.with_name(SCRATCH), ignore_errors=True)
+    scratch.mkdir(parents=True)
     try:
-        write(partial)
+        write(partial := scratch / path.name)
         with partial.open("rb") as file:
             os.fsync(file.fileno())
+        partial.chmod(
+            scratch.stat().st_mode & 0o666
+        )  # as any new file's, for a server's user to read
         partial.replace(path)
     except safetensors.SafetensorError as error:
         code = re.search(r"os error (\d+)", str(error))
         raise OSError(int(code[1]) if code else None, str(error), path) from error
     finally:
-        partial.unlink(missing_ok=True)
+        shutil.rmtree(scratch)
 
 
 def read_header(path: Path) -> dict[str, Any]:

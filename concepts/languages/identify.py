@@ -61,8 +61,9 @@ def _is_short_english(sample: str) -> bool:
 @lru_cache(maxsize=2**14)
 def _is_english(word: str) -> bool:
     """Only the commonest words tell, since other languages borrow the rest: "top", "brunch"."""
-    is_own = word in ENGLISH.words("telling") or (len(word) > 2 and word in ENGLISH.words("function_words"))
-    return is_own and _chances(word).get(ENGLISH.code, 0) >= _SURELY_ENGLISH and not _is_shared(word)
+    if len(word) > 2 and word in ENGLISH.words("function_words"):
+        return _chances(word).get(ENGLISH.code, 0) >= _SURELY_ENGLISH and not _is_shared(word)
+    return word in ENGLISH.words("telling")
 
 
 def _is_shared(word: str) -> bool:

@@ -79,6 +79,10 @@ def mark_all(database: Database, label: Label, with_points: bool = False) -> Non
     )
 
 
+def term_ids(database: Database) -> list[str]:
+    return database.read("MATCH (term:Term) RETURN collect(term.id)")[0][0]
+
+
 def mark_mentioning(database: Database, terms: Iterable[str]) -> None:
     database.write_in_steps(
         """MATCH (term:Term WHERE term.id IN $terms)<-[:MENTIONS]-()-[:WROTE|ABOUT]-(it) WITH DISTINCT it

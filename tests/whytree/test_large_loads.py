@@ -160,7 +160,7 @@ def test_a_bulk_import_that_is_killed_at_the_swap_ends_as_a_plain_load(workspace
 def test_what_arrives_during_a_bulk_import_is_kept(workspace, cli, api, write, in_bulk, monkeypatch):
     def post(*_):
         review = {"user": "late", "item": "cafe", "rating": 5}
-        api.post("/v1/reviews", json=review).raise_for_status()
+        api.post("/v1/reviews", json=[review]).raise_for_status()
 
     monkeypatch.setattr(Importer, "run", post)
     assert cli("load", write(SAMPLE.to_csv(index=False)), "--json").object["new"] == len(SAMPLE)

@@ -2,9 +2,9 @@ import json
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
+from safetensors import SafetensorError
 
 from model import model_folder
 
@@ -58,12 +58,15 @@ def test_a_newer_model_is_refused_by_its_version(cafe, cli, monkeypatch):
     assert "format version 4" in cli("explain", "--item", "cafe").error
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no /dev/full")
-def test_a_full_disk_leaves_the_active_model(cafe, cli):
+def test_a_full_disk_leaves_the_active_model(cafe, cli, monkeypatch):
+    def full(_, path, metadata):
+        path.write_bytes(b"half")
+        raise SafetensorError("Error while serializing: I/O error: No space left on device (os error 28)")
+
     first = cli("train", "--json").object["name"]
-    (cafe.models_folder / "writing.partial").symlink_to("/dev/full")
+    monkeypatch.setattr("safetensors.numpy.save_file", full)
     assert "Free some disk space" in cli("train", "--seed", 1).error
-    assert active(cli) == first and len(cli("models", "--json").objects) == 1
+    assert active(cli) == first and len(list(cafe.models_folder.iterdir())) == 1
 
 
 def test_the_same_seed_gives_the_same_model_under_any_hash_seed(cafe, cli):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from basics.errors import UnavailableError
@@ -28,7 +30,7 @@ def test_the_table_counts_a_review_once_however_often_it_praises(cli, write):
 
 def test_a_load_names_its_reader_and_the_workspace_keeps_it(workspace, cli, write):
     first = cli("load", write(REVIEWS), "--reader", "quick")
-    assert "The quick reader reads the text. `--reader careful` would take about" in first.stdout
+    assert re.search(r"The quick reader reads the text on \d+ CPU.*careful` would take about", first.stdout)
     assert "`--reader careful` would take about" in first.stderr
     assert cli("load", write(REVIEWS.replace("ann", "bo")), "--json").object["reader"] == "quick"
     changed = cli("load", "--reader", "careful", "--json").object

@@ -89,7 +89,8 @@ def _mark_outdated(
     blocked: tuple[str, ...],
 ) -> None:
     """Those whose reviews are as they were, but would now be summed up differently."""
-    places = {term: fingerprint(tree.id_paths[concept])[:8] for term, concept in tree.concept_of_term.items()}
+    # Hashes, since a term may be a word of someone who is deleted later.
+    places = {_hash(term): _hash(tree.id_paths[concept]) for term, concept in tree.concept_of_term.items()}
     now: dict[str, Any] = {
         "for": [standing.answering, standing.wording],
         "User": model and model.name,
@@ -104,9 +105,13 @@ def _mark_outdated(
         if before.get(label) != now[label]:
             snapshots.mark_all(database, label)
     if moved := {term for term, _ in before.get("places", places).items() ^ places.items()}:
-        snapshots.mark_mentioning(database, moved)
+        snapshots.mark_mentioning(database, (id for id in snapshots.term_ids(database) if _hash(id) in moved))
     if before != now:
         write_state(database, FOLLOWED, json.dumps(now))
+
+
+def _hash(value: object) -> str:
+    return fingerprint(value)[:12]
 
 
 def _points(shop: Shop) -> Links:

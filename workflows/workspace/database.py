@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from basics.errors import UnavailableError
 from graph import schema
 from graph.server.local import USERNAME
+from model.model_folder import SCRATCH
 from workflows.workspace.workspace import Workspace
 
 AURA_HOSTS, AURA_BROWSER = ".neo4j.io", "https://browser.neo4j.io/"
@@ -80,6 +81,7 @@ def delete_files(workspace: Workspace) -> None:
         file.unlink(missing_ok=True)
     workspace.server.discard_import()
     for folder in (
+        workspace.models_folder / SCRATCH,
         workspace.readings_folder,
         workspace.uploads_folder,
         workspace.jobs_folder,

@@ -139,6 +139,10 @@ class Client(Changes):
             found += page
         return found
 
+    def graph(self) -> Graph:
+        """The whole graph, for NetworkX or PyTorch Geometric. It needs a write key, pandas and pyarrow."""
+        return Graph.read(self.request("GET", "/v1/export"))
+
     def _get(self, route: str, **query: Any) -> Any:
         return self.request("GET", f"/v1/{route}", query)
 
@@ -146,7 +150,3 @@ class Client(Changes):
 def _listed(ids: Sequence[str]) -> list[str]:
     """A lone id is a sequence too, of its letters."""
     return [ids] if isinstance(ids, str) else list(ids)
-
-    def graph(self) -> Graph:
-        """The whole graph, for NetworkX or PyTorch Geometric. It needs a write key, pandas and pyarrow."""
-        return Graph.read(self.request("GET", "/v1/export"))

@@ -44,7 +44,8 @@ _ENGLISH = {_plain(word): english.split() for english, own in _IN_ENGLISH.items(
 _PARTS = sorted(
     [*(word for word in _ENGLISH if _ENGLISH[word]), "hotel", "name", "text", "id"], key=len, reverse=True
 )
-_PART = re.compile(rf"({'|'.join(_PARTS)})(?:s|n)?")
+_ANY = "|".join(_PARTS)
+_PART = re.compile(rf"({_ANY})[sn]??(?={_ANY}|$)")
 
 
 def in_english(word: str) -> list[str]:

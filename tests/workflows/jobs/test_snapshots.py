@@ -115,7 +115,7 @@ def test_what_was_read_before_a_deletion_is_not_written_after_it(shop, cli):
     snapshots.replace_points(shop.graph, ["shrimp"], [late])
     assert points(shop, "cafe") and "id" not in points(shop, "cafe")
     cli("delete", "item", "--item", "cafe").check()
-    assert count(shop, "KeyPoint") == 0
+    assert count(shop, "KeyPoint") == len(points(shop, "bar"))
 
 
 def test_the_vector_index_finds_like_concepts(shop):
