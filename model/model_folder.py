@@ -81,9 +81,7 @@ def write_whole(path: Path, write: Callable[[Path], object]) -> None:
         write(partial := scratch / path.name)
         with partial.open("rb") as file:
             os.fsync(file.fileno())
-        partial.chmod(
-            scratch.stat().st_mode & 0o666
-        )  # as any new file's, for a server's user to read
+        partial.chmod(scratch.stat().st_mode & 0o666)  # as any new file's, for a server's user to read
         partial.replace(path)
     except safetensors.SafetensorError as error:
         code = re.search(r"os error (\d+)", str(error))

@@ -31,6 +31,7 @@ _POLARITIES = {
     "conflict": 0,
 }
 _SEPARATOR = "\x1f"
+_ROWS_AT_ONCE = 50_000
 
 
 def _fields_without_header(cells: list[str]) -> Sequence[str]:
@@ -64,11 +65,11 @@ def read_aspects(path: Path, options: ReviewOptions | None = None, warn: Warn = 
     table.leave_out(are_guests(users), "guest")
 
     mentions, rows, field = _mentions(table)
-    spellings, positions = distinct(mentions)
+    spellings, positions = mentions.dictionary, mentions.indices.to_numpy()
     parsed = [_parsed(spelling) for spelling in spellings.to_pylist()]
     unreadable = np.array([mention is None for mention in parsed], bool)[positions]
     table.reject(
-        np.isin(np.arange(len(table.lines)), rows[unreadable]),
+        np.bincount(rows[unreadable], minlength=len(table.lines)) > 0,
         field,
         "unreadable mention",
         f"cannot read {{value}}. A mention is term:opinion:polarity, with a term of at most "
@@ -87,7 +88,10 @@ def read_aspects(path: Path, options: ReviewOptions | None = None, warn: Warn = 
 
     def coded(cells: pa.Array, places: np.ndarray) -> pd.Categorical:
         values, codes = distinct(cells)
-        return pd.Categorical.from_codes(codes[places], values.to_pandas()).remove_unused_categories()
+        is_used = np.zeros(len(values), bool)
+        is_used[codes := codes[places]] = True
+        numbers = np.cumsum(is_used, dtype=np.int32) - 1
+        return pd.Categorical.from_codes(numbers[codes], values.filter(is_used).to_pandas())
 
     columns = {"user": coded(users, rows), "item": coded(items, rows)}
     columns |= {
@@ -97,17 +101,20 @@ def read_aspects(path: Path, options: ReviewOptions | None = None, warn: Warn = 
     return pd.DataFrame(columns | {"polarity": np.array(polarities, np.int8)[positions]}, copy=False)
 
 
-def _mentions(table: Table) -> tuple[pa.Array, np.ndarray, str]:
+def _mentions(table: Table) -> tuple[pa.DictionaryArray, np.ndarray, str]:
     """Each mention as one string, its row in the table, and the field to show if it is unreadable."""
     if "mentions" not in table.columns:
         reject_blank(table, read_id(table, "term"), "term")
         parts = (table[field] for field in ("term", "opinion", "polarity"))
         joined = pc.binary_join_element_wise(*parts, pa.scalar(_SEPARATOR, TEXT))
-        return joined, np.arange(len(joined)), "polarity"
-    lists = pc.split_pattern(table["mentions"], ",")
-    mentions, rows = trimmed(lists.flatten()), pc.list_parent_indices(lists).to_numpy()
-    filled = lengths(mentions) > 0
-    return mentions.filter(filled), rows[filled], "mentions"
+        return joined.dictionary_encode(), np.arange(len(joined)), "polarity"
+    cells, coded, rows = table.verbatim("mentions"), [], []
+    for first in range(0, len(cells) + 1, _ROWS_AT_ONCE):
+        lists = pc.split_pattern(cells[first : first + _ROWS_AT_ONCE], ",")
+        filled = lengths(mentions := trimmed(lists.flatten())) > 0
+        coded.append(mentions.filter(filled).dictionary_encode())
+        rows.append(pc.list_parent_indices(lists).to_numpy()[filled].astype(np.int32) + first)
+    return pa.chunked_array(coded).unify_dictionaries().combine_chunks(), np.concatenate(rows), "mentions"
 
 
 def _parsed(mention: str) -> tuple[str, str, int] | None:

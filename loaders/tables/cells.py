@@ -55,7 +55,12 @@ def repeated(text: str, count: int) -> pa.Array:
 
 
 def trimmed(cells: pa.Array) -> pa.Array:
-    return pc.utf8_trim(cells, PADDING)
+    return shared_if_same(pc.utf8_trim(cells, PADDING), cells)
+
+
+def shared_if_same(new: pa.Array, old: pa.Array) -> pa.Array:
+    """Most columns need no mending, and a copy of each would double a large file's memory."""
+    return old if new.equals(old) else new
 
 
 def mask(flags: pa.Array) -> np.ndarray:

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from basics import limits
 from loaders.entities import unescaped
 from loaders.tables.bad_rows import TOO_LONG, shown
-from loaders.tables.cells import NESTED, distinct, is_any_of, lengths, mask, matches
+from loaders.tables.cells import NESTED, distinct, is_any_of, lengths, mask, matches, shared_if_same
 from loaders.tables.table import Table
 
 _PLACEHOLDER_AUTHORS = (
@@ -62,10 +62,10 @@ def _as_meant(table: Table, field: str) -> pa.Array:
 
 def plain_ids(cells: pa.Array) -> pa.Array:
     """Without a spreadsheet's guard, as in ="007" and '007, or a float column's decimals, as in 5863.0."""
-    ids = pc.replace_substring_regex(cells, r"""^="([^"]*)"$|^'(\d+)$""", r"\1\2")
+    ids = shared_if_same(pc.replace_substring_regex(cells, r"""^="([^"]*)"$|^'(\d+)$""", r"\1\2"), cells)
     if matches(ids, r"^\d+[.,]\d*[1-9]\d*$").any():
         return ids  # beside 2.1, the id 2.0 is a version or a chapter
-    return pc.replace_substring_regex(ids, r"^(-?\d{1,15})[.,]00?$", r"\1")
+    return shared_if_same(pc.replace_substring_regex(ids, r"^(-?\d{1,15})[.,]00?$", r"\1"), ids)
 
 
 def reject_nested(table: Table, field: str) -> None:
