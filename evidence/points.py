@@ -124,7 +124,9 @@ class KeyPoints:
     def phrase(self, point: KeyPoint, under: int | None = None, language: str = "") -> Phrase:
         """In the words of a review in that language, if one makes the point."""
         about, text = None if point.concept == under else self._tree.names[point.concept], ""
-        if language not in ("", point.language):
+        if language == ENGLISH.code != point.language:
+            text = self._in_english(point)
+        elif language not in ("", point.language):
             text = self._worded(self.mentions(point), point.concept, language, point.is_plain)
         said = (
             {"text": text, "language": language} if text else {"text": point.text, "language": point.language}
@@ -132,19 +134,29 @@ class KeyPoints:
         return Phrase(id=point.id, about=about, reviews=len(self.reviews(point)), **said)
 
     def _worded(self, mentions: np.ndarray, concept: int, language: str, is_plain: bool) -> str:
-        """The commonest words that may be shown, among those of the concept's own mentions in a language."""
-        is_own = (self._columns.languages(mentions) == language) & (
-            self._said["concept"][mentions] == concept
-        )
-        own = self._sample(mentions[is_own], SAMPLE).tolist()
-        written = (
-            [own_words(self._columns, each, is_plain) for each in own] if language != ENGLISH.code else []
-        )
-        counts = Counter(words.lower() for words in written)
-        order = sorted(
-            zip(written, own, strict=False), key=lambda x: (-counts[x[0].lower()], len(x[0]), x[0].istitle())
-        )
-        return next((words for words, mention in order if words and self._screen.may_say(mention, words)), "")
+        """The commonest words that may be shown, in a language other than English."""
+        own = self._own_in(mentions, concept, language).tolist()
+        written = [(own_words(self._columns, each, is_plain), each) for each in own]
+        counts = Counter(words.lower() for words, _ in written)
+        written.sort(key=lambda x: (-counts[x[0].lower()], len(x[0]), x[0].istitle()))
+        return next((words for words, each in written if words and self._screen.may_say(each, words)), "")
+
+    def _in_english(self, point: KeyPoint) -> str:
+        """The fittest of the English wordings that make a point which is worded in another language."""
+        own = self._own_in(self.mentions(point), point.concept, ENGLISH.code)
+        if not (written := self._wordings(own, statements := self._statements(own))):
+            return ""
+        candidates = [statements[row].cut_to(text) for text, (_, row) in written.items()]
+        fitness, _ = self._fitness(candidates, point.side)
+        fitness *= point.meanings.said_by(Meanings.of(candidates, with_gists=True))[0]
+        for text in (candidates[each].text for each in np.argsort(-fitness, kind="stable") if fitness[each]):
+            if self._screen.may_say(int(own[written[text][1]]), written[text][0]):
+                return text
+        return ""
+
+    def _own_in(self, mentions: np.ndarray, concept: int, language: str) -> np.ndarray:
+        is_own = self._said["concept"][mentions] == concept
+        return self._sample(mentions[is_own & (self._columns.languages(mentions) == language)], SAMPLE)
 
     def _statements(self, mentions: np.ndarray) -> list[Statement]:
         return statements_of(self._columns, mentions, self._balance.empty_terms)

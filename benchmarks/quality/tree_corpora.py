@@ -15,9 +15,9 @@ from concepts.hierarchy.term_use import TermUse, uses_in
 from concepts.hierarchy.trade_files import Trade
 from concepts.hierarchy.trades import atlas
 from concepts.languages.en.phrases import possible_terms
-from concepts.reading.corpus import read_all
+from concepts.reading.corpus import Reading, read_all
 from concepts.reading.miner import Mined, Miner
-from concepts.reading.reader import Reading, reader_named
+from concepts.reading.reader import reader_named
 
 FILES = {
     **{name: f"kinds/{name}.jsonl.gz" for name in ("laptops", "lodging", "dining")},

@@ -24,6 +24,11 @@ ROWS: list[tuple[LiteralString, LiteralString]] = [
     ("MATCH (it:User) RETURN it.id", "CREATE (:User {id: row[0]})"),
     ("MATCH (it:Item) RETURN it.id, it.name", "CREATE (:Item {id: row[0], name: row[1]})"),
     ("MATCH (it:Term) RETURN it.id", "CREATE (:Term {id: row[0]})"),
+    ("MATCH (it:Category) RETURN it.id", "CREATE (:Category {id: row[0]})"),
+    (
+        "MATCH (item:Item)-[link:IN_CATEGORY]->(it) RETURN elementId(link), item.id, it.id",
+        "MATCH (item:Item {id: row[1]}), (it:Category {id: row[2]}) CREATE (item)-[:IN_CATEGORY]->(it)",
+    ),
     (
         """MATCH (user)-[:WROTE]->(review)-[:ABOUT]->(item)
            RETURN properties(review), user.id, item.id,
@@ -37,12 +42,12 @@ ROWS: list[tuple[LiteralString, LiteralString]] = [
 
 
 def bolt(toys: Path) -> None:
-    """The peer has its rows ready in memory, and a new Neo4j with the same indexes."""
+    """The peer has its rows ready in memory, and makes the same indexes in a new Neo4j."""
     with scratch_product() as product:
         seconds = product.run("load", *write_copies(toys, product.folder, 1)).seconds
         rows = [list(map(list, product.workspace.graph.stream(read))) for read, _ in ROWS]
     with scratch_product() as product:
-        database, started = product.workspace.writable_graph(), time.perf_counter()
+        started, database = time.perf_counter(), product.workspace.writable_graph()
         for (_, write), own in zip(ROWS, rows, strict=True):
             database.write_batches(f"UNWIND $rows AS row {write}", own)
         peer = time.perf_counter() - started

@@ -81,7 +81,8 @@ def names_in(tree: ConceptTree, code: str, uses: Uses) -> list[str]:
 
     def name(concept: Concept) -> str:
         commonest = max(concept.terms, key=lambda term: used.get(term, 0), default="")
-        known = next(filter(None, map(listed.get, map(word_key, (concept.id, *concept.terms)))), "")
+        alike = filter(None, map(listed.get, map(word_key, (concept.id, *concept.terms))))
+        known = glossary.names.get(concept.id) or next(alike, "")
         is_usual = used.get(commonest, 0) >= (LEAST_FOR_A_NAME if known else 1)
         return glossary.shown(commonest) if is_usual else known or concept.name
 

@@ -15,7 +15,8 @@ Label = Literal["User", "Item"]
 FOLLOWED = "snapshots"
 """The key of the state that says which model and tree they are of."""
 
-_CONCEPTS: LiteralString = """WITH COLLECT {
+_CONCEPTS: LiteralString = """// starts a query
+    WITH COLLECT {
     UNWIND range(0, size($concepts) - 1) AS place
     OPTIONAL MATCH (concept:Concept {id: $concepts[place]}) RETURN concept ORDER BY place
     } AS concepts"""

@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 
 from workflows.demo.sample import generate_sample
+from workflows.demo.visitors import visitors_reviews
 
 HARBOUR = "imaginary-harbour"
 ODD_IDS = ["0439893577", "439893577", "NA", "a/b", "it's", 'say "hi" & #1', "é🎸"]
@@ -21,7 +22,7 @@ def test_a_batch_is_in_order_and_every_count_and_quote_is_true(demo, cli, write)
     pairs = sample.reviews.sample(40, random_state=0)[["user", "item"]]
     answers = cli("explain", "--pairs", write(pairs.to_csv(index=False)), "--json").objects
     assert [[each["user"], each["item"]] for each in answers] == pairs.to_numpy().tolist()
-    texts = sample.reviews.set_index(["user", "item"]).text
+    texts = pd.concat([sample.reviews, visitors_reviews(sample)]).set_index(["user", "item"]).text
     for answer in answers:
         for found in answer["features"] + answer["caveats"]:
             ((praised, criticised, raised),) = demo.graph.read(

@@ -11,7 +11,7 @@ from graph.server.importer import Importer
 from workflows.workspace.workspace import Workspace
 
 _Written = TypeVar("_Written")
-FEWEST_IMPORTED = 100_000  # reviews, below which two more starts of Java cost more than they save
+FEWEST_IMPORTED = 300_000  # reviews, below which two more starts of Java cost more than they save
 
 
 def stored_by_the_best_way(

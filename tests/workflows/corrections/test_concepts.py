@@ -9,7 +9,9 @@ ITEM, USER = "imaginary-harbour", "diner-001"
 PRAISED = """MATCH (:Item {id: $item})<-[:ABOUT]-(review)-[said:MENTIONS]->()-[:NAMES]->(own)
              MATCH (own)-[:IS_A*0..]->(concept)
              WITH concept, review, sum(said.polarity) AS net WHERE net > 0 AND (concept)-[:IS_A]->()
-             RETURN concept.id, concept.name, count(DISTINCT coalesce(review.text, review.key))"""
+             RETURN concept.id, concept.name,
+               count(DISTINCT CASE WHEN size(split(review.text, ' ')) > 11
+                 THEN review.text ELSE review END)"""
 
 
 def explained(api):

@@ -47,7 +47,7 @@ def test_one_query_finds_the_diners_who_are_told_seafood(demo):
     told = {user: "seafood" in ids for user, ids in reasons.items() if ids & {"seafood", *SHELLFISH}}
     agreeing = [told[user] for user in broad if user in told]
     assert len(agreeing) > 10 and sum(agreeing) >= 0.95 * len(agreeing)
-    assert not [user for user in broad if SHELLFISH.intersection(planted[user])]
+    assert not [user for user in broad if SHELLFISH.intersection(planted.get(user, ()))]
 
 
 def test_interest_and_attention_are_those_of_the_answers(demo, cli):
