@@ -1,5 +1,7 @@
 """Sizes past which input is refused. docs/limits.md lists them for users."""
 
+import ctypes
+
 ID_LENGTH = 512
 TEXT_LENGTH = 100_000
 RECORD_BYTES = 8 * 2**20
@@ -52,3 +54,9 @@ def cores() -> int:
     from joblib import cpu_count
 
     return cpu_count()
+
+
+def release_memory() -> None:
+    """Between a job's stages. glibc keeps what one has freed, where the next one's arrays do not fit."""
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from concepts.records import Corpus
 from explain.active_model import ActiveModel
@@ -13,11 +14,17 @@ FEWEST_ROWS, MOST_ROWS = 30, 3000
 CLEARLY, STANDARD_ERRORS = 0.02, 3  # its loss must be higher by this share, and by so many
 
 
+def lots_of(data: TrainingData) -> np.ndarray:
+    """By its user's and its item's id, so that one training after another holds out the same reviews."""
+    users, items = (pd.util.hash_array(np.array(ids, object)) for ids in (data.users, data.items))
+    return pd.util.hash_array(users[data.corpus.user] * np.uint64(3) + items[data.corpus.item])
+
+
 def clearly_worse(new: ActiveModel, active: ActiveModel, data: TrainingData, held_out: np.ndarray) -> str:
     """In words, or "". Both models are on one tree.
 
-    Both get the counts of the other reviews. The new one has seen every held-out review and the active one
-    only some, so a doubt goes the new one's way.
+    Neither has taken a step on the held-out reviews, and both get the counts of the others. The new one's
+    biases know them all and the active one's only some, so a doubt goes the new one's way.
     """
     corpus, rows = data.corpus, np.flatnonzero(held_out)
     if len(rows) < FEWEST_ROWS or active.tree.concepts != new.tree.concepts:

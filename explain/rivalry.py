@@ -22,6 +22,7 @@ APART_POWER = 0.15  # a reason's weight grows with this power of the ratio
 LEAST_RATIO = 1.5  # that is worth saying
 _ITEMS_AT_ONCE = 1000
 _SPARSE_PARTS = ("data", "indices", "indptr")
+_ITEMS_COUNTED_AT_ONCE = 20_000
 
 
 class RivalsPraise(NamedTuple):
@@ -53,14 +54,12 @@ class Rivalry(NamedTuple):
 
     @classmethod
     def fit(cls, corpus: Corpus, catalogue: Catalogue, tree: ConceptTree) -> Self:
-        mentions, items = np.zeros(len(corpus.mention_review), MENTION), corpus.item_count
-        mentions["review"], mentions["concept"] = corpus.mention_review, corpus.mention_concept
-        votes = votes_of(tree, mentions, corpus.mention_polarity, np.arange(len(corpus.item)))
-        praise = votes.side > 0
-        praised = _counted(corpus.item[votes.review[praise]], votes.concept[praise], items, len(tree))
+        items, turn = corpus.item_count, corpus.item // _ITEMS_COUNTED_AT_ONCE
+        praised = sum(_praised(corpus.select(turn == each), tree) for each in np.unique(turn))
         reviews = np.bincount(corpus.item[np.unique(corpus.mention_review)], minlength=items)
         named = _counted(corpus.item[corpus.mention_review], corpus.mention_concept, items, len(tree))
-        ids, category = np.unique([id for own in catalogue.categories for id in own], return_inverse=True)
+        ids = dict[str, int]()
+        category = np.array([ids.setdefault(id, len(ids)) for own in catalogue.categories for id in own], int)
         owner = np.repeat(np.arange(items), list(map(len, catalogue.categories)))
         traits = sparse.hstack(
             [_weighted(named), _weighted(_counted(owner, category, items, len(ids)))], "csr"
@@ -87,6 +86,14 @@ class Rivalry(NamedTuple):
             return None
         praised = np.append(self.praised[rows].sum(axis=0), -1)[self.columns].astype(np.int32)
         return RivalsPraise(rows.tolist(), int(self.reviews[rows].sum()), praised)
+
+
+def _praised(corpus: Corpus, tree: ConceptTree) -> sparse.csr_array:
+    mentions = np.zeros(len(corpus.mention_review), MENTION)
+    mentions["review"], mentions["concept"] = corpus.mention_review, corpus.mention_concept
+    votes = votes_of(tree, mentions, corpus.mention_polarity, np.arange(len(corpus.item)))
+    praise = votes.side > 0
+    return _counted(corpus.item[votes.review[praise]], votes.concept[praise], corpus.item_count, len(tree))
 
 
 def _counted(rows: np.ndarray, columns: np.ndarray, *shape: int) -> sparse.csr_array:

@@ -49,11 +49,12 @@ def fit(
     validation: np.ndarray | None = None,
     rated: np.ndarray | None = None,
     text_vectors: np.ndarray | None = None,
+    lots: np.ndarray | None = None,
 ) -> Fitted:
     """Train a variant. Under torchrun, call it in every process with the same arguments.
 
     `validation` masks the reviews that only decide when to stop; the model learns nothing else from them.
-    Without it a random share is held out for that, and the finished model knows every review.
+    Without it those with the lowest `lots`, or a random share, do that, and the model knows them too.
     `rated` masks the reviews whose ratings are real. Of the others, only the mentions are learned from.
     `text_vectors` has a row for the name of each concept. It also trains without them.
     """
@@ -61,7 +62,7 @@ def fit(
     seed %= 2**63
     with process_group(chosen), seeded(seed):
         generator = np.random.default_rng(seed)
-        job = prepare_job(corpus, tree, config, validation, generator, chosen, progress, rated)
+        job = prepare_job(corpus, tree, config, validation, generator, chosen, progress, rated, lots)
         content = item_content(catalogue)
         if config.reads_counts:
             ratings = train_ratings(job.of_rated(), content)
@@ -82,6 +83,7 @@ def prepare_job(
     device: torch.device,
     progress: Progress,
     rated: np.ndarray | None = None,
+    lots: np.ndarray | None = None,
 ) -> Job:
     corpus = replace(
         corpus, rating=to_model_scale(corpus.rating, corpus.scale).astype(np.float32), scale=(1.0, TOP_RATING)
@@ -95,7 +97,8 @@ def prepare_job(
         held_out = (
             min(count // max(config.folds, 5), MOST_HELD_OUT) if rated.sum() >= FEWEST_TO_VALIDATE else 0
         )
-        validation = generator.permutation(count) < held_out
+        places = generator.permutation(count) if lots is None else lots.argsort(kind="stable").argsort()
+        validation = places < held_out
     progress("Embedding concepts", 0, None)
     sample = known.select(generator.permutation(len(known.user)) < MOST_SAMPLED)
     embeddings = pretrain_embeddings(

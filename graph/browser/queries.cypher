@@ -53,12 +53,12 @@ ORDER BY kept DESC, user LIMIT 100;
 // The latest answer that `whytree explain --save` wrote: what the item's reviews, the user's attention and their other concepts gave each reason.
 MATCH (user:User)-[:WAS_GIVEN]->(given:Explanation)-[:OF]->(item:Item) WHERE (given)-[:REASON]->()
 WITH user, given, item ORDER BY given.time DESC, user.id, item.id LIMIT 1
-MATCH (given)-[reason:REASON]->(concept:Concept)
+MATCH (given)-[why:REASON]->(concept:Concept)
 OPTIONAL MATCH (user)-[cares:CARES_ABOUT]->(concept)
-RETURN user.id AS user, item.name AS item, concept.name AS reason, reason.score AS score, reason.praised AS praised,
-       reason.criticised AS criticised, cares.interest AS interest, cares.own_attention AS kept,
+RETURN user.id AS user, item.name AS item, concept.name AS reason, why.score AS score, why.praised AS praised,
+       why.criticised AS criticised, cares.interest AS interest, cares.own_attention AS kept,
        [(given)-[because:BECAUSE {reason: concept.id}]->(source) | source.name] AS because
-ORDER BY reason.rank;
+ORDER BY why.rank;
 
 // Which explanations quoted this review?
 // Of those that were saved. To choose it, start with MATCH (review:Review {id: 'ID'}).

@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import TypeVar
 
 import pandas as pd
+import pyarrow as pa
 
 from basics.errors import InputError
+from basics.limits import release_memory
 from concepts.hierarchy.trade_files import read_own_file
 from concepts.reading.choice import Languages
 from concepts.reading.miner import Features
@@ -91,6 +93,9 @@ def read_inputs(
         except InputError as fault:
             faults.append(fault)
             return None
+        finally:
+            pa.default_memory_pool().release_unused()  # a check's copies of the columns
+            release_memory()
 
     paths = request.reviews and [request.reviews, *request.more_reviews]
     inputs.reviews = read(paths, read_review_files, options, inputs.shelf) or (

@@ -9,6 +9,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
+from basics.limits import release_memory
 from basics.progress import Progress, silent
 from concepts.records import LIKED, Catalogue, Corpus, Purchases, row_starts
 from explain.scorer import Scorer
@@ -54,10 +55,8 @@ def fit_ranking(
     progress(stage, 0, 3)
     activity = Activity.of(corpus, purchases)
     indexed = IndexedText.of(corpus, catalogue, texts, len(scorer.tree))
-    index = build_index(activity, indexed, seed)
-    metrics = _metrics_with_data(index, rated)
+    metrics = _metrics_with_data(activity, indexed, rated)
     random = np.random.default_rng(seed)
-    progress(stage, 1, 3)
 
     folds: list[list[Example]] = []
     asked, is_dated = 0, np.mean(activity.time != 0) >= DATED_SHARE and np.ptp(activity.time) > 0
@@ -68,6 +67,10 @@ def fit_ranking(
             then, reviews = build_index(kept, indexed, seed), _reviews(scorer, corpus, kept)
             folds.append(_examples(then, metrics, reviews, kept, activity.select(held_out), users))
             asked += len(users)
+            del then, reviews, kept  # an index is most of a training's memory, so there is one at a time
+            release_memory()
+    progress(stage, 1, 3)
+    index = build_index(activity, indexed, seed)
     progress(stage, 2, 3)
 
     usual = np.array([USUAL_WEIGHTS.get(name, 0.0) for name in metrics])
@@ -83,17 +86,17 @@ def fit_ranking(
     return header, index.to_arrays()
 
 
-def _metrics_with_data(index: ProductIndex, rated: bool) -> list[str]:
-    dated, worded = len(index.period_starts) > 0, index.item_words.any()
+def _metrics_with_data(activity: Activity, indexed: IndexedText, rated: bool) -> list[str]:
+    dated, worded = len(np.unique(activity.time[activity.time != 0])) > 1, indexed.words.nnz > 0
     has_data = {
         "chosen_together": dated,
         "trending": dated,
         "same_period": dated,
-        "similar_name": index.names.rows.nnz > 0,
-        "shared_categories": index.categories.rows.nnz > 0,
+        "similar_name": indexed.names.rows.nnz > 0,
+        "shared_categories": indexed.categories.rows.nnz > 0,
         "similar_reviews": worded,
         "your_words": worded,
-        "interest_match": index.praise.nnz > 0,
+        "interest_match": indexed.praise.count_nonzero() > 0,
         "predicted_rating": rated,
         STATED: False,  # measured only for a user who has some
     }

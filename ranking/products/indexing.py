@@ -56,18 +56,20 @@ class IndexedText:
 def build_index(activity: Activity, indexed: IndexedText, seed: int) -> ProductIndex:
     customers = np.bincount(activity.item, minlength=activity.item_count).astype(np.float32)
     basket = np.bincount(activity.user, minlength=activity.user_count).astype(np.float32)
-    co_reviewed, together = _neighbours(activity, customers, basket)
+    # The parts that need most room to work in come first, while least is held.
+    audience = _audiences(activity, customers, basket, seed)
+    period_starts, season, recent_customers = _seasons(activity)
     item_reviews = _reviews_of(activity.item, activity.item_count, activity, indexed)
     user_reviews = _reviews_of(activity.user, activity.user_count, activity, indexed)
     item_words, user_words = _word_vectors(item_reviews @ indexed.words, user_reviews @ indexed.words, seed)
-    period_starts, season, recent_customers = _seasons(activity)
+    co_reviewed, together = _neighbours(activity, customers, basket)
     return ProductIndex(
         customers=customers,
         recent_customers=recent_customers,
         co_reviewed=co_reviewed,
         together=together,
         new_links=sparse.csr_array(co_reviewed.shape, dtype=np.float32),
-        audience=_audiences(activity, customers, basket, seed),
+        audience=audience,
         item_words=item_words,
         user_words=user_words,
         period_starts=period_starts,
@@ -114,11 +116,12 @@ def _word_vectors(
     rarity = np.log((items.shape[0] + 1) / (np.bincount(items.indices, minlength=items.shape[1]) + 1))
     items, users = (_unit_sparse_rows(scaled(counts.log1p(), columns=rarity)) for counts in (items, users))
     _, directions = _directions(items, WORD_DIRECTIONS, seed)
-    return _compact(unit_rows(items @ directions)), _compact(np.pad(users @ directions, ((0, 1), (0, 0))))
+    users.resize((users.shape[0] + 1, users.shape[1]))  # a last row of zeros, for those who are unknown
+    return _compact(unit_rows(items @ directions)), _compact(users @ directions)
 
 
 def _unit_sparse_rows(matrix: sparse.csr_array) -> sparse.csr_array:
-    return scaled(matrix, rows=np.maximum(matrix.power(2).sum(axis=1), 1e-12) ** -0.5)
+    return scaled(matrix, rows=np.maximum(matrix.power(2).sum(axis=1), 1e-12) ** -0.5).astype(np.float32)
 
 
 def _seasons(activity: Activity) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -161,6 +164,8 @@ def _neighbours(
         (customers + 1) ** -TARGET_DAMPING,
         int(np.minimum(reach, NEIGHBOURS).sum()),
     )
+    # Wider starts would have SciPy widen every neighbour too.
+    starts = starts.astype(sparse.get_index_dtype(maxval=starts[-1]))
     return sparse.csr_array((shared, neighbour, starts), (activity.item_count,) * 2), together
 
 
@@ -207,4 +212,4 @@ def _strongest_links(
         shared[touched[:found]] = 0
         together[touched[:found]] = 0
     used = starts[-1]
-    return starts, neighbour[:used].copy(), kept_shared[:used].copy(), kept_together[:used].copy()
+    return starts, neighbour[:used], kept_shared[:used], kept_together[:used]  # the rest was never touched

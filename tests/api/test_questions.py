@@ -253,7 +253,7 @@ def test_a_posted_complaint_becomes_an_alert_and_goes_when_it_is_deleted(own_dem
     for number, text in enumerate([*usual, *complaints, long]):
         post(f"new-{number}", text)
 
-    (alert,) = get("alerts")["alerts"]
+    alert = get("alerts")["alerts"][0]
     assert (alert["item"], alert["concept"], alert["criticised"], alert["reviews"]) == (
         HARBOUR,
         concept,

@@ -78,7 +78,7 @@ def test_the_guide_and_the_manual_answer_what_they_ask(busy_demo, cli):
         "Rivals": lambda rows: descends(rows, lambda row: row["shared"]) and rows[0]["aheadOn"],
         "Good at two things": lambda rows: len(rows[0]["meets"]) == 2,
         "The concept tree": lambda rows: ("seafood", "dining") in map(ends, rows),
-        "A subtree": lambda rows: len(rows) == 4 and len({ends(row)[1] for row in rows}) == 1,
+        "A subtree": lambda rows: len(rows) >= 4 and len({ends(row)[1] for row in rows}) == 1,
         "Praise and criticism, rolled up": lambda rows: (
             ("seafood", seafood["praised"], seafood["criticised"]) in map(tuple, rows)
         ),

@@ -7,6 +7,7 @@ from functools import partial
 import pandas as pd
 
 from basics.errors import InputError
+from basics.limits import release_memory
 from basics.progress import Progress, silent
 from concepts.hierarchy.taxonomy import taxonomy_words
 from concepts.reading.choice import the_other
@@ -68,6 +69,7 @@ def load(workspace: Workspace, request: LoadRequest, progress: Progress = silent
         loader = stored_by_the_best_way(workspace, len(texts), request.prune, write, progress)
         deleted_purchases = store_catalogue(database, inputs, key, progress)
         drop_unused_terms(database)
+        release_memory()
         tree = rebuild_tree(workspace, inputs.taxonomy, progress, request.remine)
     finish_erasing(workspace)
     follow(workspace, progress)

@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from basics.errors import NotReadyError
+from basics.limits import release_memory
 from basics.progress import Progress, silent
 from concepts.tree import ConceptTree
-from evaluation.succession import clearly_worse
+from evaluation.succession import clearly_worse, lots_of
 from explain.active_model import ActiveModel, pack_model
 from explain.rivalry import Rivalry
 from explain.scorer import Scorer
@@ -65,6 +66,7 @@ def train(workspace: Workspace, options: TrainOptions, progress: Progress = sile
         with process_group(device):
             # One process reads for all, since reviews may be posted between two reads.
             tree, data, vectors = from_first_process(lambda: _read(workspace, config, progress))
+            release_memory()
             fitted = fit(
                 data.corpus,
                 tree,
@@ -75,6 +77,7 @@ def train(workspace: Workspace, options: TrainOptions, progress: Progress = sile
                 progress=progress,
                 rated=data.has_rating,
                 text_vectors=vectors,
+                lots=lots_of(data),
             )
         if not is_first:
             return None
@@ -82,11 +85,14 @@ def train(workspace: Workspace, options: TrainOptions, progress: Progress = sile
         file = _packed(tree, data, fitted, config, options.seed, progress)
         file.header["uses"] = stored.translation.uses if stored else {}
         name = save_model(workspace.models_folder, file)
+        del file  # before its arrays are mapped from the disk
+        release_memory()
         model = ActiveModel.open(workspace.models_folder, name)
         if worse := _worse_than_active(workspace, model, data, fitted.held_out):
             summary = summary_of(name, False, model.header).model_copy(update={"worse": worse})
         else:
             summary = activate(workspace, model)
+        del model, data, fitted
     finish_erasing(workspace)  # of users who were deleted meanwhile
     follow(workspace, progress)
     return summary
@@ -95,10 +101,12 @@ def train(workspace: Workspace, options: TrainOptions, progress: Progress = sile
 def _worse_than_active(
     workspace: Workspace, model: ActiveModel, data: TrainingData, held_out: np.ndarray
 ) -> str:
-    """Another variant is the user's choice, and one that cannot be opened is no rival."""
+    """Another variant is the user's choice. One that cannot be opened or held out other rows is no rival."""
     with suppress(NotReadyError):
         active = workspace.model()
-        if all(active.header[fact] == model.header[fact] for fact in ("variant", "scale", "rated")):
+        if all(
+            active.header.get(fact) == model.header[fact] for fact in ("variant", "scale", "rated", "lots")
+        ):
             return clearly_worse(model, active.on(model.tree), data, held_out)
     return ""
 
@@ -126,6 +134,8 @@ def _packed(
 ) -> ModelFile:
     corpus, scorer = data.corpus, Scorer(tree, fitted.header, fitted.arrays)
     _refuse_broken(scorer, fitted, data)
+    rivalry = Rivalry.fit(corpus, data.catalogue, tree).section()
+    release_memory()
     ranking = fit_ranking(
         corpus,
         data.catalogue,
@@ -139,14 +149,14 @@ def _packed(
     facts = {
         "variant": config.variant,
         "seed": seed,
+        "lots": "ids",
         "scale": corpus.scale,
         "trained": datetime.now(UTC).isoformat(timespec="seconds"),
         "reviews": len(corpus.user),
         "rated": data.rated,
         "scores": fitted.scores if data.rated else fitted.scores | {"rmse": None, "rmse_biases": None},
     }
-    sections = {"scorer": (fitted.header, fitted.arrays), "ranking": ranking}
-    sections["rivalry"] = Rivalry.fit(corpus, data.catalogue, tree).section()
+    sections = {"scorer": (fitted.header, fitted.arrays), "ranking": ranking, "rivalry": rivalry}
     return pack_model(facts, tree, data.users, data.items, sections)
 
 
