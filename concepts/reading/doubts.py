@@ -7,8 +7,9 @@ from concepts.reading.networks.heads import HEADS, OUTSIDE
 from concepts.reading.opinions import chances_of, means_of
 from concepts.reading.passages import Passages
 
-# Chosen on the held-out domain, so that about two pieces in five are passed on.
-COMPLAINT_WEIGHT, FEATURE_WEIGHT, LEAST_DOUBT = 2.0, 0.5, 0.13
+# About three pieces in five are passed on. With fewer, the mean F1 of three domains falls by more than 0.01.
+COMPLAINT_WEIGHT, FEATURE_WEIGHT, LEAST_DOUBT = 2.0, 0.5, 0.076
+QUICK_SHARE = 0.25  # of the verdict on a sentence that is passed on, since only it has seen the neighbours
 SHORT_TEXT = 32  # pieces, up to which a text is not worth sifting
 
 

@@ -12,7 +12,7 @@ import pandas as pd
 
 from concepts.languages.identify import language_of
 from concepts.languages.language import ENGLISH, Language
-from concepts.reading.doubts import doubtful_sentences
+from concepts.reading.doubts import QUICK_SHARE, doubtful_sentences
 from concepts.reading.networks.base_model import ENGLISH_BASE, MULTILINGUAL_BASE, Tokenizer
 from concepts.reading.networks.heads import IMPLIED_TERMS, OUTPUTS
 from concepts.reading.networks.weights import FOLDER, read_weights
@@ -66,7 +66,8 @@ class Reader:
             return passages, self._said_of(passages)
         outputs = reader_named("quick")._said_of(passages)  # the two share their pieces
         doubtful = doubtful_sentences(passages, outputs)
-        outputs[doubtful[passages.sentence]] = self._said_of(passages.only(doubtful))
+        words, closer = doubtful[passages.sentence], self._said_of(passages.only(doubtful))
+        outputs[words] = QUICK_SHARE * outputs[words] + (1 - QUICK_SHARE) * closer
         return passages, outputs
 
     def _said_of(self, passages: Passages) -> np.ndarray:
