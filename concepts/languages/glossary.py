@@ -5,11 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
+from unicodedata import normalize
 
 from concepts.languages.language import Language
 
 LONGEST_ENTRY = 5  # words
 _LETTERS = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
+_ACCENT = re.compile("[\u0300-\u036f]")
 _KANA_ENDING = re.compile(r"(?<=..)[いなだたるの]$|(?<=[\u4e00-\u9fff])[いなだたるの的]$")
 _MOST_UNGLOSSED = 3  # words of an opinion beside those that are known
 
@@ -44,8 +46,9 @@ class Glossary:
         return words
 
     def meanings(self, words: Sequence[Word]) -> list[Meaning]:
-        """Those of which it is the name come first."""
-        return next(filter(None, map(self._meanings.get, self._keys(words))), [])
+        """Those of which it is the name come first. A word may have lost its accents, but not gained one."""
+        keys = list(self._keys(words))
+        return next(filter(None, (*map(self._meanings.get, keys), *map(self._unaccented.get, keys))), [])
 
     def meanings_as_written(self, word: str) -> list[Meaning]:
         return self._as_written.get(word, [])
@@ -111,6 +114,10 @@ class Glossary:
         keyed = [(list(self._keys(self.words_in(own[0].spelling))), own) for own in self._as_written.values()]
         # A word's own spelling goes before another word's lemma.
         return {keys[form]: own for form in (-1, 0) for keys, own in reversed(keyed) if keys}
+
+    @cached_property
+    def _unaccented(self) -> dict[str, list[Meaning]]:
+        return {_ACCENT.sub("", normalize("NFD", key)): own for key, own in self._meanings.items()}
 
     @cached_property
     def _opinions(self) -> dict[str, dict[int, str]]:

@@ -16,8 +16,10 @@ from concepts.languages.language import ENGLISH, LANGUAGES, Language
 from concepts.reading.networks.base_model import MULTILINGUAL_BASE
 from concepts.text_vectors import text_vectors
 
-# Cosines of the multilingual model, from which a word is the same as an English term, and a kind of it.
-SAME, KIND = 0.86, 0.74
+# How far the nearest English term must lead the next ones, by cosine, to be the same as a word or its parent.
+# A word that the encoder does not know is close to every rare term, so nearness alone is right half the time.
+# Of the glossaries' words, these leads place about nine and eight in ten rightly.
+SAME, KIND, RUNNERS_UP = 0.2, 0.12, 10
 _SHORTEST_HEAD = {True: 4, False: 1}  # letters of a compound's head, in languages with spaces and without
 _LONGEST_TERM = 40  # characters
 
@@ -60,9 +62,9 @@ def twins_of(terms: Sequence[Term], language: Language, trades: Trades) -> list[
     nearest = dict(zip(unlisted, _nearest(list(map(glossary.shown, unlisted)), trades), strict=True))
 
     def twin(term: Term) -> Twin:
-        near, likeness = nearest.get(term.lemma, ("", 0))
-        if likeness >= SAME or not term.meanings:
-            english, is_kind = canonical(near) if likeness >= KIND else "", likeness < SAME
+        near, lead = nearest.get(term.lemma, ("", 0))
+        if lead >= SAME or not term.meanings:
+            english, is_kind = canonical(near) if lead >= KIND else "", lead < SAME
         else:
             english, is_kind = _in_trades(term.meanings, trades), term.is_compound
         return Twin(term_id(term.lemma, english, language), english, is_kind and bool(english))
@@ -120,10 +122,9 @@ def _nearest(words: list[str], trades: Trades) -> list[tuple[str, float]]:
         return []
     terms, vectors = _english_vectors(tuple(trades.all))
     likeness = text_vectors(words, MULTILINGUAL_BASE) @ vectors.T
-    return [
-        (terms[best], round(float(row[best]), 3))
-        for row, best in zip(likeness, likeness.argmax(1), strict=True)
-    ]
+    nearest = np.sort(likeness)[:, -1 - RUNNERS_UP :]
+    leads = (nearest[:, -1] - nearest[:, :-1].mean(1)).round(3).tolist()
+    return [(terms[best], lead) for best, lead in zip(likeness.argmax(1), leads, strict=True)]
 
 
 @lru_cache(maxsize=2)

@@ -6,12 +6,13 @@ from pathlib import Path
 import pytest
 from babel.messages.pofile import read_po
 
+from concepts.hierarchy.trades import Trades, atlas
 from concepts.languages import language
 from concepts.languages.glossary import glossary_of
 from concepts.languages.identify import language_of
 from concepts.languages.language import LANGUAGES
 from concepts.languages.messages import messages_in
-from concepts.languages.twins import term_id, term_in
+from concepts.languages.twins import Term, term_id, term_in, twins_of
 from concepts.reading.miner import Miner
 from concepts.reading.publishable import is_publishable
 from explain.wording import Wording, apart_line, because_line, caveat_line, evidence_line, unmet_line
@@ -55,12 +56,19 @@ def test_short_english_with_a_foreign_dish_is_english(text):
         ("fr", "salle de bain", "salle de bain", "bathroom"),
         ("fr", "soupe de potiron", "soupe", "soup"),
         ("es", "calidad de la comida", "comida", "food"),
+        ("es", "el jamon", "jamón", "ham"),
         ("ru", "официантами", "официант", "waiter"),
     ],
 )
 def test_a_phrase_is_known_by_its_head(code, phrase, lemma, english):
     term = term_in(phrase, LANGUAGES[code])
     assert term.lemma == lemma and english in [each.english.removesuffix("s") for each in term.meanings]
+
+
+def test_a_word_that_the_encoder_does_not_know_gets_no_twin():
+    spanish, trades = LANGUAGES["es"], Trades(atlas(), [atlas().trades["restaurants"]])
+    terms = [Term(word, 0, len(word)) for word in ("calçots", "pelín", "loc", "zanahoria")]
+    assert [twin.english for twin in twins_of(terms, spanish, trades)] == ["", "", "", "carrot"]
 
 
 def test_a_false_friend_is_a_term_of_its_own():
