@@ -55,15 +55,16 @@ def without_original(text: str) -> str:
 
 def _is_short_english(sample: str) -> bool:
     words = _WORD.findall(sample)
-    return len(words) <= _FEW_WORDS and sum(map(_is_english, words)) >= _ENGLISH_SHARE * len(words)
+    english = (word in ENGLISH.words("telling") or _is_english(word) for word in words)
+    return len(words) <= _FEW_WORDS and sum(english) >= _ENGLISH_SHARE * len(words)
 
 
 @lru_cache(maxsize=2**14)
 def _is_english(word: str) -> bool:
     """Only the commonest words tell, since other languages borrow the rest: "top", "brunch"."""
-    if len(word) > 2 and word in ENGLISH.words("function_words"):
-        return _chances(word).get(ENGLISH.code, 0) >= _SURELY_ENGLISH and not _is_shared(word)
-    return word in ENGLISH.words("telling")
+    if len(word) < 3 or word not in ENGLISH.words("function_words") or _is_shared(word):
+        return False
+    return _chances(word).get(ENGLISH.code, 0) >= _SURELY_ENGLISH
 
 
 def _is_shared(word: str) -> bool:

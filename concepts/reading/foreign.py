@@ -1,5 +1,6 @@
 """Mentions in the languages other than English. Each has a term in its own language, and an English twin."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
@@ -16,6 +17,7 @@ from concepts.reading.terms.vocabulary import Vocabulary
 NO_TWIN = "?"
 """In the place of `english`, for a term that has no place in a tree."""
 _CONTEXT = 30  # characters in which a title or a role may stand beside a name
+_HYPHENATED = re.compile(r"\b[^\W\d_]+(?:-[^\W\d_]+)+")
 _SPAN = ["review", "start", "end"]
 
 
@@ -47,7 +49,7 @@ def foreign_opinions(
 def _named(
     texts: Sequence[str], spans: pd.DataFrame, language: Language, vocabulary: Vocabulary
 ) -> pd.DataFrame:
-    trades, rows = vocabulary.trades, []
+    trades, rows, spans = vocabulary.trades, [], _with_hyphens(texts, spans) if language.has_spaces else spans
     terms = [term_in(texts[review][start:end], language) for review, start, end in _rows(spans, *_SPAN)]
     twins = iter(twins_of([term for term in terms if term], language, trades))
     for (review, start, end, implies), term in zip(_rows(spans, *_SPAN, "implies"), terms, strict=True):
@@ -67,6 +69,16 @@ def _named(
         {"term": "str", "form": "str", "start": int, "end": int, "english": "str", "is_kind": bool}
     )
     return spans.assign(**found, implied=False)[found["term"] != ""]
+
+
+def _with_hyphens(texts: Sequence[str], spans: pd.DataFrame) -> pd.DataFrame:
+    """The reader may cut "petit-déjeuner" in two, and half of it is lunch."""
+    whole = []
+    for review, start, end in _rows(spans, *_SPAN):
+        around = _HYPHENATED.finditer(texts[review], max(start - _CONTEXT, 0), end + _CONTEXT)
+        touched = [word.span() for word in around if word.start() < end and start < word.end()]
+        whole.append((min([start, *(a for a, _ in touched)]), max([end, *(b for _, b in touched)])))
+    return spans.assign(start=[x for x, _ in whole], end=[x for _, x in whole]).drop_duplicates(_SPAN)
 
 
 def _implied(

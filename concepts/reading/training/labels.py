@@ -98,22 +98,35 @@ def parse_example(line: str) -> Labelled:
 
 
 def contrasts(reviews: Sequence[Labelled], count: int, chance: random.Random) -> Iterator[Labelled]:
-    """A sentence of praise joined to a complaint from another review, so that each keeps its own side."""
-    by_side = defaultdict(list)
+    """A sentence of praise joined to a complaint from another review, so that each keeps its own side.
+
+    The reviews are in one language.
+    """
+    by_side, language = defaultdict(list), reviews[0].language
+    own = [
+        [("", link) for link in sorted(language.words(kind))] for kind in ("turning_links", "adding_links")
+    ]
+    turning, adding = (_TURNS, _ADDITIONS) if language is ENGLISH else own
     for sentence in (each for review in reviews if review.marks_opinion_words for each in _sentences(review)):
         by_side[frozenset(opinion.polarity for opinion in sentence.opinions)].append(sentence)
     for _ in range(count):
         first, second = (chance.choice(by_side[frozenset([side])]) for side in chance.sample([1, 1, -1], 2))
         turns = first.opinions[0].polarity != second.opinions[0].polarity
-        opening, link = chance.choice(_TURNS if turns else _ADDITIONS)
-        head = opening + first.text + link
+        opening, link = chance.choice(turning if turns else adding)
+        head, tail = opening + first.text + link, second.text
+        if language is not ENGLISH and len(small := tail[0].lower()) == 1:  # their base model sees capitals
+            is_noun = language.capitalises_nouns and any(
+                x.feature and not x.feature[0] for x in second.opinions
+            )
+            tail = tail if is_noun else small + tail[1:]
         opinions = _moved(first.opinions, len(opening)) + _moved(second.opinions, len(head))
-        yield Labelled(head + second.text + chance.choice([".", ".", "!", ""]), opinions)
+        stop = chance.choice([".", ".", "!", ""] if language.has_spaces else ["。", ""])
+        yield Labelled(head + tail + stop, opinions, True, language)
 
 
 def _sentences(review: Labelled) -> Iterator[Labelled]:
     """The short ones that hold their opinions whole, without their stops."""
-    for found in re.finditer(r"\w[^.!?]*", review.text):
+    for found in re.finditer(r"\w[^.!?。！？]*", review.text):
         start, end = found.span()
         inside = [
             [start <= span[0] and span[1] <= end for span in (each.feature, each.words) if span]

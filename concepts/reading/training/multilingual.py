@@ -10,11 +10,18 @@ import torch
 from concepts.reading.networks.base_model import MULTILINGUAL_BASE
 from concepts.reading.training.careful import Public, Weights, train_network
 from concepts.reading.training.careful_network import CarefulNetwork
-from concepts.reading.training.labels import Labelled, read_examples, read_foreign_examples
+from concepts.reading.training.labels import (
+    Labelled,
+    by_language,
+    contrasts,
+    read_examples,
+    read_foreign_examples,
+)
 
 EPOCHS, LAYERS, TRAINED_LAYERS = 7, 12, 7  # the lower layers stay the base model's, and so need not ship
 _RATE, _HIDDEN_SHARE, _IMPLIED_WEIGHT, _COMPLAINT_WEIGHT = 3e-4, 0.07, 0.8, 1.5
 _PUBLIC_SHARE, _ENGLISH_SHARE = 0.17, 0.3  # in each epoch, of the public reviews and the English examples
+_CONTRAST_EPOCHS, _CONTRASTS, _KEPT_SHARE = 2, 500, 0.45  # a language; of the first stage's reviews
 _HELD_OUT = 16  # one in so many of the other languages' examples
 
 
@@ -34,6 +41,12 @@ def train_multilingual(public: Public, work: Path) -> Weights:
         peoples = [each for each in chain(*public.values()) if chance.random() < _PUBLIC_SHARE]
         return foreign + peoples + chance.sample(english, int(_ENGLISH_SHARE * len(english)))
 
+    def with_contrasts(epoch: int, chance: random.Random) -> list[Labelled]:
+        """Or else a complaint in one clause colours the praise in the other."""
+        joined = (contrasts(own, _CONTRASTS, chance) for own in by_language(foreign + english).values())
+        return [*chain(*joined), *(each for each in reviews(epoch, chance) if chance.random() < _KEPT_SHARE)]
+
     weights = {"implies": _IMPLIED_WEIGHT, "complaint": _COMPLAINT_WEIGHT}
     train_network(network, reviews, EPOCHS, _RATE, work / "multilingual.pt", **weights)
+    train_network(network, with_contrasts, _CONTRAST_EPOCHS, _RATE / 2, work / "contrasts.pt", **weights)
     return {name: np.array(each.detach()) for name, each in network.named_parameters() if each.requires_grad}

@@ -49,9 +49,9 @@ _PART = re.compile(rf"({_ANY})[sn]??(?={_ANY}|$)")
 
 
 def in_english(word: str) -> list[str]:
-    """Also of a compound: "Bewertungsdatum", "商品名". Any other word stays as it is."""
+    """Also of a compound: "Bewertungsdatum", "Kunden-", "商品名". Any other word stays as it is."""
     if (plain := _plain(word)) in _ENGLISH:
         return _ENGLISH[plain]
     parts = _PART.findall(plain)
-    is_compound = len(parts) > 1 and not _PART.sub("", plain)
+    is_compound = (len(parts) > 1 or plain.endswith("en")) and not _PART.sub("", plain)
     return [each for part in parts for each in _ENGLISH.get(part, [part])] if is_compound else [word]

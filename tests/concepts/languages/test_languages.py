@@ -56,7 +56,7 @@ def test_short_english_with_a_foreign_dish_is_english(text):
         ("fr", "salle de bain", "salle de bain", "bathroom"),
         ("fr", "soupe de potiron", "soupe", "soup"),
         ("es", "calidad de la comida", "comida", "food"),
-        ("es", "el jamon", "jamón", "ham"),
+        ("es", "el jamon", "jamón", "prosciutto"),
         ("ru", "официантами", "официант", "waiter"),
     ],
 )
@@ -67,8 +67,8 @@ def test_a_phrase_is_known_by_its_head(code, phrase, lemma, english):
 
 def test_a_word_that_the_encoder_does_not_know_gets_no_twin():
     spanish, trades = LANGUAGES["es"], Trades(atlas(), [atlas().trades["restaurants"]])
-    terms = [Term(word, 0, len(word)) for word in ("calçots", "pelín", "loc", "zanahoria")]
-    assert [twin.english for twin in twins_of(terms, spanish, trades)] == ["", "", "", "carrot"]
+    terms = [Term(word, 0, len(word)) for word in ("calçots", "pelín", "loc", "mantequilla")]
+    assert [twin.english for twin in twins_of(terms, spanish, trades)] == ["", "", "", "butter"]
 
 
 def test_a_false_friend_is_a_term_of_its_own():
