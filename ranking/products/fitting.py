@@ -26,6 +26,7 @@ HELD_OUT = 0.15
 TRAINING_USERS = 2500  # the most whose held-out items one set of weights is learned from
 MOST_FOLDS = 3
 DATED_SHARE = 0.5  # from which rows are held out by time. At random, a metric could see the future
+USUAL_SHARE = 0.5  # of weights that are learned by time, since a few periods' fashions need not last
 ANCHOR = 30.0  # the pull of the usual weights, in held-out items' worth of evidence
 LEAST_WEIGHTS = {"interest_match": 0.03, "predicted_rating": 0.03}
 """Held-out rows show what people chose, and little of whether they were pleased: these always count."""
@@ -74,8 +75,11 @@ def fit_ranking(
     progress(stage, 2, 3)
 
     usual = np.array([USUAL_WEIGHTS.get(name, 0.0) for name in metrics])
-    default = _learned(metrics, [example for fold in folds for example in fold], usual)
-    weights = {"default": default, "next": _learned(metrics, folds[0] if folds and is_dated else [], default)}
+    learned = _learned(metrics, [example for fold in folds for example in fold], usual)
+    weights = {
+        "default": learned + is_dated * USUAL_SHARE * (usual - learned),
+        "next": _learned(metrics, folds[0] if folds and is_dated else [], learned),
+    }
     progress(stage, 3, 3)
     header = {
         "metrics": metrics,
