@@ -61,11 +61,11 @@ def read_examples(*folders: str) -> list[Labelled]:
     return [parse_example(line) for line in lines if line]
 
 
-def read_foreign_examples() -> list[Labelled]:
+def read_foreign_examples(folder: str = "") -> list[Labelled]:
     return [
         example._replace(language=language)
         for code, language in LANGUAGES.items()
-        for example in read_examples(f"languages/{code}")
+        for example in read_examples(f"languages/{code}/{folder}")
     ]
 
 

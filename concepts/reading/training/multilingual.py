@@ -22,6 +22,7 @@ EPOCHS, LAYERS, TRAINED_LAYERS = 7, 12, 7  # the lower layers stay the base mode
 _RATE, _HIDDEN_SHARE, _IMPLIED_WEIGHT, _COMPLAINT_WEIGHT = 3e-4, 0.07, 0.8, 1.5
 _PUBLIC_SHARE, _ENGLISH_SHARE = 0.17, 0.3  # in each epoch, of the public reviews and the English examples
 _CONTRAST_EPOCHS, _CONTRASTS, _KEPT_SHARE = 2, 500, 0.45  # a language; of the first stage's reviews
+_DRILLED = 5  # times in an epoch. Elsewhere "it seemed" stands only in complaints
 _HELD_OUT = 16  # one in so many of the other languages' examples
 
 
@@ -44,9 +45,18 @@ def train_multilingual(public: Public, work: Path) -> Weights:
     def with_contrasts(epoch: int, chance: random.Random) -> list[Labelled]:
         """Or else a complaint in one clause colours the praise in the other."""
         joined = (contrasts(own, _CONTRASTS, chance) for own in by_language(foreign + english).values())
-        return [*chain(*joined), *(each for each in reviews(epoch, chance) if chance.random() < _KEPT_SHARE)]
+        kept = (each for each in reviews(epoch, chance) if chance.random() < _KEPT_SHARE)
+        return [*chain(*joined), *kept, *read_foreign_examples("drills") * _DRILLED]
 
     weights = {"implies": _IMPLIED_WEIGHT, "complaint": _COMPLAINT_WEIGHT}
-    train_network(network, reviews, EPOCHS, _RATE, work / "multilingual.pt", **weights)
-    train_network(network, with_contrasts, _CONTRAST_EPOCHS, _RATE / 2, work / "contrasts.pt", **weights)
-    return {name: np.array(each.detach()) for name, each in network.named_parameters() if each.requires_grad}
+    stages = (
+        (reviews, EPOCHS, _RATE, "multilingual"),
+        (with_contrasts, _CONTRAST_EPOCHS, _RATE / 2, "contrasts"),
+    )
+    trained = []
+    for examples, epochs, rate, name in stages:
+        train_network(network, examples, epochs, rate, work / f"{name}.pt", **weights)
+        own = network.named_parameters()
+        trained.append({name: np.array(each.detach()) for name, each in own if each.requires_grad})
+    # The second stage's joined sentences are less like real ones, so the mean of the two does best.
+    return {name: (first + trained[1][name]) / 2 for name, first in trained[0].items()}
