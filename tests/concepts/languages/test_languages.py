@@ -19,8 +19,8 @@ from explain.wording import Wording, apart_line, because_line, caveat_line, evid
 
 BREAKFAST_AND_ROOM = {
     "de": "Das Frühstück hat uns hervorragend geschmeckt, aber das Zimmer war schmutzig.",
-    "es": "El desayuno nos pareció riquísimo, pero la habitación estaba sucia.",
-    "fr": "Le petit-déjeuner nous a paru délicieux, mais la chambre était sale.",
+    "es": "El desayuno estaba riquísimo, pero la habitación estaba sucia.",
+    "fr": "Le petit-déjeuner était vraiment délicieux, mais la chambre était sale.",
     "pt": "O café da manhã estava uma delícia, mas o quarto estava sujo.",
     "it": "La colazione ci è sembrata ottima, ma la camera era sporca.",
     "nl": "Het ontbijt vonden wij heerlijk, maar de kamer was vies.",
