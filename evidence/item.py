@@ -28,7 +28,8 @@ class ItemEvidence:
         self.encoded: Any = None
         """The item as the model with this tree reads it, for `explain` to keep here."""
         self._quotes: dict[tuple[int, int, int, str], tuple[list[Candidate], list[Quote]]] = {}
-        self._shown: dict[tuple[int, int], tuple[list[KeyPoint], list[Phrase]]] = {}
+        self._shown: dict[tuple[int, int], list[KeyPoint]] = {}
+        self._phrases: dict[tuple[int, int, str], list[tuple[KeyPoint, Phrase]]] = {}
 
     @cached_property
     def screen(self) -> Screen:
@@ -117,13 +118,19 @@ class ItemEvidence:
     def phrases(
         self, concept: int, polarity: int, beside: Iterable[int] = (), language: str = ""
     ) -> list[Phrase]:
-        """The key points under a concept, less later ones that those `beside` it in an answer lead with."""
-        points, phrases = self._key_points(concept, polarity)
-        if any(language not in ("", point.language) for point in points):
-            phrases = [self.points.phrase(point, concept, language) for point in points]
-        leading = [x for each in beside if each != concept for x in self._key_points(each, polarity)[0][:1]]
-        later = zip(points[1:], phrases[1:], strict=True)
-        return phrases[:1] + [phrase for point, phrase in later if not any(map(point.repeats, leading))]
+        """The key points under a concept, less later ones that those `beside` it in an answer lead with.
+
+        They are in the `language`, or if none is, in the item's commonest.
+        """
+        worded = self._worded(concept, polarity, language) or self._worded(
+            concept, polarity, self.points.language
+        )
+        leading = [x for each in beside if each != concept for x in self._key_points(each, polarity)[:1]]
+        return [
+            phrase
+            for place, (point, phrase) in enumerate(worded)
+            if not (place and any(map(point.repeats, leading)))
+        ]
 
     def headline(self, polarity: int, most: int) -> list[Phrase]:
         """The key points of the whole item."""
@@ -149,7 +156,9 @@ class ItemEvidence:
             )
 
         found = balance.net_criticism()
-        found = {each: net for each, net in found.items() if self.phrases(each, -1) or counts_will_do(each)}
+        found = {
+            each: net for each, net in found.items() if self._key_points(each, -1) or counts_will_do(each)
+        }
         return {each: net for each, net in found.items() if not self._is_echo(each, -1, found)}
 
     def _is_echo(self, concept: int, polarity: int, others: Container[int]) -> bool:
@@ -162,7 +171,7 @@ class ItemEvidence:
         other, paths = int(named[counts.argmax()]), table.tree.paths
         if counts.max() < thresholds.ECHO_SHARE * len(mentions) or other not in others:
             return False
-        own, theirs = (self._key_points(each, polarity)[0][:1] for each in (concept, other))
+        own, theirs = (self._key_points(each, polarity)[:1] for each in (concept, other))
         is_kin = concept in paths[other] or other in paths[concept]
         return not is_kin and (not own or any(map(own[0].repeats, theirs)))
 
@@ -171,12 +180,22 @@ class ItemEvidence:
         """With few reviews or no text there is little to make a point of, and counts have to do."""
         return self.balance.least_reviews > 1 and bool(self.screen.quotable.any())
 
-    def _key_points(self, concept: int, polarity: int) -> tuple[list[KeyPoint], list[Phrase]]:
+    def _key_points(self, concept: int, polarity: int) -> list[KeyPoint]:
         if (found := self._shown.get((concept, polarity))) is None:
-            points = self.points.shown(polarity, concept)
-            found = points, [self.points.phrase(each, concept) for each in points]
+            found = self.points.shown(polarity, concept)
             if len(self._shown) < 2 * KEPT_CLAIMS:
                 self._shown[concept, polarity] = found
+        return found
+
+    def _worded(self, concept: int, polarity: int, language: str) -> list[tuple[KeyPoint, Phrase]]:
+        """Those that a review has put into this language."""
+        if (found := self._phrases.get((concept, polarity, language))) is None:
+            both = (
+                (x, self.points.phrase(x, concept, language)) for x in self._key_points(concept, polarity)
+            )
+            found = [(point, phrase) for point, phrase in both if phrase.language == language]
+            if len(self._phrases) < 2 * KEPT_CLAIMS:
+                self._phrases[concept, polarity, language] = found
         return found
 
     def _candidates(
@@ -188,7 +207,7 @@ class ItemEvidence:
             mentions = mentions[(time >= times.start) & (time < times.stop)]
         if not np.any(self.screen.quotable[mentions]):
             return []
-        typical = list(map(self.points.mentions, self._key_points(concept, polarity)[0]))
+        typical = list(map(self.points.mentions, self._key_points(concept, polarity)))
         is_first = self.columns.languages(mentions) == language
         parts = (part for part in (mentions[is_first], mentions[~is_first]) if len(part))
         rankings = (ranked_mentions(self.columns, self.screen, part, concept, typical) for part in parts)

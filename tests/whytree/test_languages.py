@@ -49,6 +49,10 @@ def test_a_shop_of_several_languages(load, cli, api):
     assert english["phrases"][0]["reviews"] == german["phrases"][0]["reviews"] >= 6
     assert "lecker" in german["phrases"][0]["text"] and "delicious" in english["phrases"][0]["text"]
 
+    spanish = cli("explain", "--item", "inn", "--language", "es", "--json").object["features"]
+    languages = {each["id"]: {phrase["language"] for phrase in each["phrases"]} for each in spanish}
+    assert languages.pop("breakfast") == {"es"} and set().union(*languages.values()) == {"de"}
+
     assert [
         each["text"] for each in cli("reviews", "--language", "es", "--json").object["reviews"]
     ] == OTHERS[:1]

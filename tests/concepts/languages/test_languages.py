@@ -22,7 +22,7 @@ BREAKFAST_AND_ROOM = {
     "es": "El desayuno estaba riquísimo, pero la habitación estaba sucia.",
     "fr": "Le petit-déjeuner était vraiment délicieux, mais la chambre était sale.",
     "pt": "O café da manhã estava uma delícia, mas o quarto estava sujo.",
-    "it": "La colazione ci è sembrata ottima, ma la camera era sporca.",
+    "it": "La colazione era davvero ottima, ma la camera era sporca.",
     "nl": "Het ontbijt vonden wij heerlijk, maar de kamer was vies.",
     "ru": "Завтрак нам очень понравился, но номер был грязный.",
     "tr": "Kahvaltı bence harikaydı ama oda kirliydi.",
