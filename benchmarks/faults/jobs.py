@@ -12,6 +12,7 @@ import psutil
 from benchmarks.faults.promises import kill_neo4j, require
 from benchmarks.product import Product
 from explain.active_model import ActiveModel
+from graph.queries.snapshots import FOLLOWED
 from graph.state import active_model
 from graph.transfer import read_nodes
 from workflows.demo.sample import generate_sample
@@ -114,5 +115,6 @@ class Jobs:
                 sort_keys=True,
             )
             for labels, properties, links in read_nodes(self.product.workspace.graph)
+            if properties.get("id") != FOLLOWED  # it names the model, which is named by when it was trained
         )
         return hashlib.sha256("\n".join(lines).encode()).hexdigest()
