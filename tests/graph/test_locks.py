@@ -37,6 +37,7 @@ def test_posts_that_cross_on_items_users_and_new_terms_are_all_stored_once(works
 
 
 def test_a_post_takes_a_few_queries(workspace, api, monkeypatch):
+    monkeypatch.setattr("workflows.jobs.following.follow", lambda *_, **__: None)  # it is no part of a post
     post(api, ("ann", "cafe"))
     queries = []
     for kind in neo4j.Session, neo4j.ManagedTransaction:
