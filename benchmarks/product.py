@@ -20,14 +20,19 @@ from workflows.workspace.workspace import Workspace
 DATA = Path(__file__).parents[2] / "shared" / "data"
 START_SECONDS = 300
 # A process starts with its parent's peak memory as its own, so the command is given a small parent.
-PRINT_PEAK_MEMORY = """import resource, subprocess, sys
-subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
+PRINT_PEAK_MEMORY = """import psutil, resource, subprocess, sys, time
+command, own = psutil.Popen(sys.argv[1:], stdout=subprocess.DEVNULL), 0
+while command.poll() is None:
+    own = max(own, command.memory_info().rss)
+    time.sleep(0.02)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, own)
+sys.exit(command.returncode)"""
 
 
 class Run(NamedTuple):
     seconds: float
-    peak_mb: float
+    peak_mb: float  # of the command, or of a program that it waits for, such as Neo4j's importer
+    own_peak_mb: float  # of the command alone, sampled
 
 
 class Server(NamedTuple):
@@ -47,14 +52,15 @@ class Product:
         return subprocess.Popen(_command(arguments), env=self.environment, **streams)
 
     def run(self, *arguments: object) -> Run:
-        """The peak memory is the command's own, without Neo4j's."""
+        """The peak memory leaves out the Neo4j server's."""
         started = time.perf_counter()
         measured = [sys.executable, "-c", PRINT_PEAK_MEMORY, *_command(arguments)]
         ended = subprocess.run(measured, env=self.environment, capture_output=True, text=True)
         if ended.returncode:
             raise RuntimeError(f"whytree {arguments[0]} failed: {ended.stderr[-2000:]}")
         unit = 2**20 if sys.platform == "darwin" else 1024
-        return Run(time.perf_counter() - started, int(ended.stdout) / unit)
+        peak, own = map(int, ended.stdout.split())
+        return Run(time.perf_counter() - started, peak / unit, own / 2**20)
 
     def objects(self, *arguments: object) -> list[Any]:
         output, _ = self.start(*arguments, "--json", stdout=subprocess.PIPE).communicate()

@@ -1,9 +1,10 @@
 """The commands' time and memory on a part of Toys, all of it, and copies with their own users and items.
 
-python -m benchmarks.speed.scale [--data ../shared/data] [--copies 0.12 1 10] [--heap 1g]
+python -m benchmarks.speed.scale [--data ../shared/data] [--copies 0.12 1 12] [--heap 1g]
 
-Every run has a new Neo4j, whose page cache holds the graph. Memory is the command's own peak.
-`explanation_ms` is the median over HTTP, for pairs that were never asked before.
+Every run has a new Neo4j, whose page cache holds the graph.
+`explanation_ms` is the median over HTTP, for pairs that were never asked before. In a large shop, most of
+their items are then not in the cache. `again_ms` is for the same items with other users.
 """
 
 import argparse
@@ -47,15 +48,21 @@ def write_copies(toys: Path, folder: Path, copies: float) -> list[object]:
     return [folder / "reviews.csv", "--aspects", folder / "aspects.txt", "--items", folder / "items.jsonl"]
 
 
-def explanation_ms(product: Product) -> float:
-    pairs = pd.read_csv(product.folder / "pairs.csv").to_dict("records")[: WARM_UP + ASKED_OVER_HTTP]
+def explanation_ms(product: Product) -> tuple[float, float]:
+    pairs = pd.read_csv(product.folder / "pairs.csv")
+    first = pairs[: WARM_UP + ASKED_OVER_HTTP]
+    again = first.assign(user=pairs["user"][-len(first) :].to_numpy())
+
+    def median(asked: pd.DataFrame) -> float:
+        paths = (f"/v1/explanations?{urlencode(pair)}" for pair in asked.to_dict("records"))
+        return float(np.median([milliseconds(connection, path) for path in paths][WARM_UP:]))
+
     with product.serving() as server:
         connection = HTTPConnection(urlsplit(server.url).netloc)
-        times = [milliseconds(connection, f"/v1/explanations?{urlencode(pair)}") for pair in pairs]
-    return float(np.median(times[WARM_UP:]))
+        return median(first), median(again)
 
 
-def costs(toys: Path, copies: float, heap: str) -> tuple[dict[str, Run], float]:
+def costs(toys: Path, copies: float, heap: str) -> tuple[dict[str, Run], tuple[float, float]]:
     with scratch_product(WHYTREE_NEO4J_HEAP=heap, WHYTREE_NEO4J_PAGE_CACHE="6g") as product:
         commands = {
             "load": write_copies(toys, folder := product.folder, copies),
@@ -71,20 +78,21 @@ def costs(toys: Path, copies: float, heap: str) -> tuple[dict[str, Run], float]:
             sum(path.stat().st_size for path in folder.glob(pattern)) / 2**20
             for pattern in ("neo4j/data/databases/**/*", "models/*")
         )
-        report(copies=copies, graph_mb=graph, model_mb=model, explanation_ms=(ms := explanation_ms(product)))
+        ms = explanation_ms(product)
+        report(copies=copies, graph_mb=graph, model_mb=model, explanation_ms=ms[0], again_ms=ms[1])
         return runs, ms
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--data", type=Path, default=DATA)
-    parser.add_argument("--copies", type=float, nargs="+", default=[0.12, 1, 10])
+    parser.add_argument("--copies", type=float, nargs="+", default=[0.12, 1, 12])
     parser.add_argument("--heap", default="1g")
     options = parser.parse_args()
     sizes = {copies: costs(options.data / "toys", copies, options.heap) for copies in sorted(options.copies)}
     large, large_ms = sizes.pop(max(sizes))
     for copies, (small, ms) in sizes.items():
-        report(largest_over=copies, explanation_ratio=large_ms / ms)
+        report(largest_over=copies, explanation_ratio=large_ms[0] / ms[0], again_ratio=large_ms[1] / ms[1])
         for name, run in small.items():
             time, memory = large[name].seconds / run.seconds, large[name].peak_mb / run.peak_mb
             report(largest_over=copies, command=name, time_ratio=time, memory_ratio=memory)
