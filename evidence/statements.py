@@ -116,9 +116,9 @@ def own_words(columns: Columns, mention: int, with_subject: bool) -> str:
     if " and " in gloss or (place := _nearest(text, opinion, start, first, last)) < 0:
         return ""
     both = text[min(start, place) : max(end, place + len(opinion))]
-    # An adjective beside its noun is inflected for it, and reads oddly alone.
-    is_beside = len(both) <= end - start + len(opinion) + 1
-    words = both if is_named and (with_subject or is_beside or twin != mention) else opinion
+    # An adjective before its noun, or right after it, is inflected for it and reads oddly alone.
+    is_attached = place < start or len(both) <= end - start + len(opinion) + 1
+    words = both if is_named and (with_subject or is_attached or twin != mention) else opinion
     return words if len(words) <= LONGEST_POINT and _PLAIN_WORDS.fullmatch(words) else ""
 
 

@@ -9,8 +9,11 @@ from concepts.hierarchy.builder import build_tree
 from concepts.hierarchy.term_use import TermUse
 from concepts.tree import Concept, ConceptTree
 from evidence import thresholds
+from evidence.columns import columns_of
 from evidence.roles import roles_of
+from evidence.statements import own_words
 from explain.rivalry import RivalsPraise
+from graph.queries.answers.mentions import StoredMention, StoredReview
 from tests import written
 from tests.written import Said
 
@@ -142,3 +145,19 @@ def test_a_kind_that_two_praise_gives_way_to_a_parent_that_many_do():
 def test_small_is_not_shown_as_praise_and_large_is():
     reviews = [Said("shrimp", 1, each, quote=f"It is {each}") for each in ("small", "large") * 2]
     assert points(evidence_of(*reviews), "shrimp") == [("large", 2)]
+
+
+@pytest.mark.parametrize(
+    "text, opinion, words",
+    [
+        ("Es gibt laute spanische Musik.", "laute", "laute spanische Musik"),
+        ("Es gibt laute, spanische Musik.", "laute", ""),
+        ("Die Musik war uns zu laut.", "zu laut", "zu laut"),
+    ],
+)
+def test_an_inflected_adjective_is_never_shown_without_its_noun(text, opinion, words):
+    start = text.index("Musik")
+    places = start, start + len("Musik"), 0, len(text)
+    mention = StoredMention("music", -1, *places, opinion=opinion, english="music", gloss="loud")
+    review = StoredReview("key", "id", "ann", 0, None, text, False, [mention], "de")
+    assert own_words(columns_of(TREE, [review]), 0, with_subject=False) == words
