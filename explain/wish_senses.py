@@ -27,7 +27,7 @@ class Sense(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def sense_of(text: str) -> Sense:
-    _, outputs = _reader().outputs([f"{text.capitalize()}."])
+    outputs = _reader().unsifted_outputs(f"{text.capitalize()}.")
     opinion = 1 - softmax(outputs[:, HEADS["opinion"]], axis=1)[:, OUTSIDE] + 1e-6
     implies = opinion @ softmax(outputs[:, HEADS["implies"]], axis=1) / opinion.sum()
     complains, praises = outputs[:, HEADS["sentence"]].mean(axis=0).tolist()

@@ -70,6 +70,10 @@ class Reader:
         outputs[words] = QUICK_SHARE * outputs[words] + (1 - QUICK_SHARE) * closer
         return passages, outputs
 
+    def unsifted_outputs(self, text: str) -> np.ndarray:
+        """Of this reader's network alone. The quick one finds no opinion in a few bare words."""
+        return self._said_of(Passages([text], self.parts[0], ENGLISH))
+
     def _said_of(self, passages: Passages) -> np.ndarray:
         bounds = list(pairwise(passages.windows().tolist()))
         windows = [passages.window_pieces(*each) for each in bounds]

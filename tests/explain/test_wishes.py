@@ -51,6 +51,7 @@ def test_a_clause_with_must_is_a_must_have():
         ("musical-instruments", "no hum", ["hum"]),
         ("musical-instruments", "cable that does not break", ["durability", "cables"]),
         ("musical-instruments", "comfortable", ["comfort"]),
+        ("hotels", "somewhere that won't cost a fortune", ["price"]),
         ("restaurants", "loud music", ["says:loud music"]),
         ("restaurants", "fresh oysters", ["oysters"]),
         ("restaurants", "good for cyclists", ["says:good for cyclists"]),
