@@ -63,10 +63,9 @@ def ndcgs(trial: Trial, scorer: Scorer) -> list[float]:
     """Without the walk, with it, and of the walk alone on the same shortlists."""
     train, data, valid = trial.train, trial.data, trial.data.corpus.select(trial.part == VALID)
     activity = Activity.of(train, data.purchases)
-    index = build_index(
-        activity, IndexedText.of(train, data.catalogue, trial.train_texts, len(trial.tree)), trial.seed
-    )
-    metrics, shoppers = _metrics_with_data(index, data.rated), activity.shoppers(trial.asked)
+    indexed = IndexedText.of(train, data.catalogue, trial.train_texts, len(trial.tree))
+    index = build_index(activity, indexed, trial.seed)
+    metrics, shoppers = _metrics_with_data(activity, indexed, data.rated), activity.shoppers(trial.asked)
     candidates = shortlists(index, trial.tree, shoppers, index.customers > 0, SHORTLIST)
     reviews = Reviews(scorer, train.user_records(), train.item_records(), np.arange(index.item_count))
     measured = measure(index, metrics, reviews, trial.asked, shoppers, candidates)

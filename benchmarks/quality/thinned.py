@@ -29,7 +29,8 @@ def one_known(trial: Trial) -> Trial:
     untested = np.random.default_rng(trial.seed).permutation(np.flatnonzero(trial.part != TEST))
     kept = trial.part == TEST
     kept[untested[np.unique(corpus.user[untested], return_index=True)[1]]] = True
-    return replace(trial, data=replace(trial.data, corpus=corpus.select(kept)), part=trial.part[kept])
+    data = replace(trial.data, corpus=corpus.select(kept), rows=trial.data.rows[kept])
+    return replace(trial, data=data, part=trial.part[kept])
 
 
 def strangers(trial: Trial) -> Trial:
