@@ -26,11 +26,15 @@ def quotes(
     words = passages.language.words
     turns = _TURN_MARKS | words("turns")
     pauses = turns | _PAUSE_MARKS | words("pauses")
-    lead_ins, dangling = pauses | _LEADING_MARKS | words("lead_ins"), pauses | words("dangling")
-    last_word, place = len(passages) - 1, np.arange(len(passages))
-    next_start = np.minimum.accumulate(np.where(passages.among(lead_ins), last_word, place)[::-1])[::-1]
-    previous_end = np.maximum.accumulate(np.where(passages.among(dangling) | passages.is_stop, 0, place))
+    dangling = pauses | words("dangling")
     is_hyphen = passages.among({"-"}) & (passages.start == np.roll(passages.end, 1))
+    # Before a content word it may be that word's modifier: "Well, it works", but "Well built".
+    is_content = passages.where(lambda word: word[0].isalnum() and word not in words("function_words"))
+    is_modifier = np.roll(is_content | is_hyphen, -1)
+    is_lead_in = passages.among(pauses | _LEADING_MARKS) | passages.among(words("lead_ins")) & ~is_modifier
+    last_word, place = len(passages) - 1, np.arange(len(passages))
+    next_start = np.minimum.accumulate(np.where(is_lead_in, last_word, place)[::-1])[::-1]
+    previous_end = np.maximum.accumulate(np.where(passages.among(dangling) | passages.is_stop, 0, place))
     # A clause that starts so hangs on another, and so does a sentence's remainder that starts with a verb.
     is_dependent, is_verb = passages.among(words("dependents")), passages.among(words("verbs"))
     is_question = np.logical_or.reduceat(passages.among({"?"}), passages.sentence_starts[:-1])

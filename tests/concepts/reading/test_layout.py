@@ -90,6 +90,20 @@ def test_a_quote_ends_with_its_line(mine, line_break):
     assert quotes and all(any(quote in line for line in lines) for quote in quotes)
 
 
+@pytest.mark.parametrize(
+    ("text", "quote"),
+    [
+        ("Well built, and the strap is comfortable.", "Well built, and the strap is comfortable"),
+        ("Well-made case with a sturdy handle.", "Well-made case with a sturdy handle"),
+        ("Plus size robes were a lovely touch.", "Plus size robes were a lovely touch"),
+        ("Well, the strap is very comfortable.", "the strap is very comfortable"),
+        ("Also the strap is very comfortable.", "the strap is very comfortable"),
+    ],
+)
+def test_a_quote_drops_an_opening_word_only_if_it_modifies_nothing(mine, text, quote):
+    assert mine(text)[2] == {quote}
+
+
 def test_a_finished_line_takes_no_verdict_from_the_next():
     text = "Although the shower could be better wifi is amazing. <br/>Overall, a very pleasant stay"
     assert Miner().mine([text]).mentions.query("term == 'shower' and polarity > 0").empty
