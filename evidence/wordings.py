@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from concepts.languages.en.tidiness import may_be_a_slip
 from concepts.statements.network import SAME, summed_meanings, words_of
 from concepts.text_vectors import unit_length
 from evidence.statements import Statement
@@ -39,6 +40,10 @@ def backing(
     sums = summed_meanings([*columns, *words_of(name)])
     vectors, is_idle = unit_length(sums), np.linalg.norm(sums[used], axis=1) < TELLING
     alike = vectors @ vectors[used].T >= SAME
+    # A slip means much the same as the word that was meant, so only the very same letters back it.
+    words = np.array([*columns, *words_of(name)])
+    slips = np.flatnonzero([word.isalpha() and may_be_a_slip(word) for word in words[used].tolist()])
+    alike[:, slips], is_idle[slips] = words[:, None] == words[used[slips]], False
     is_free = is_idle | alike[len(columns) :].any(axis=0)
     counts = matches @ (theirs @ alike[: len(columns)] > 0).astype(np.float32)
     least = np.where(own[:, used] & ~is_free, counts, matches.sum(axis=1, keepdims=True)).min(axis=1)

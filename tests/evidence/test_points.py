@@ -62,6 +62,14 @@ def test_opposites_are_two_points_and_a_review_counts_once():
     ]
 
 
+def test_one_reviewers_slip_is_no_point_and_an_unknown_word_that_others_write_is():
+    def point(*opinions):
+        return [text for text, _ in points(evidence_of(*said("shrimp", 1, *opinions)), "shrimp")]
+
+    assert point(*("crispy" + "y" * extra for extra in range(1, 7))) == []
+    assert point(*["crispyy"] * 6) == ["shrimp is crispyy"]
+
+
 def test_a_point_claims_no_detail_that_only_one_of_its_reviews_has():
     evidence = evidence_of(*said("music", -1, "loud on weekends", *["loud"] * 7))
     assert points(evidence, "music", -1) == [("music is loud", 8)]

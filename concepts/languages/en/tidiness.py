@@ -49,5 +49,10 @@ def _share_of(word: str) -> float:
     """A capital in mid-sentence is a name's, or shows where an export joined a headline to its text."""
     if word.istitle():
         return _RUN_ON if word.lower() in FUNCTION_WORDS else _CAPITAL if is_word(word.lower()) else 1
-    is_known = not word.islower() or word in FUNCTION_WORDS or is_one_piece(word) or is_common(word)
-    return 1 if is_known else _MISSPELT
+    return _MISSPELT if may_be_a_slip(word) else 1
+
+
+@lru_cache(maxsize=2**15)
+def may_be_a_slip(word: str) -> bool:
+    """So may a rare dish or a brand, which only other reviews can tell from one."""
+    return word.islower() and not (word in FUNCTION_WORDS or is_one_piece(word) or is_common(word))
