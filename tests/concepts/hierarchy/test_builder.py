@@ -123,7 +123,7 @@ def test_names_are_a_shoppers_and_proper_nouns_keep_their_form():
     names = [
         concept(tree, term).name for term in ("chromeos", "wifi", "quiet", "shipping", "queue", "airdrop")
     ]
-    assert names == ["ChromeOS", "Wi-Fi", "noise", "delivery", "waiting time", "AirDrop"]
+    assert names == ["ChromeOS", "Wi-Fi", "noise level", "delivery", "waiting time", "AirDrop"]
 
 
 def test_what_is_empty_depends_on_the_trade():
