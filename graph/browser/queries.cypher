@@ -17,13 +17,18 @@ MATCH (item:Item)<-[:ABOUT]-(review:Review)
 WITH item, review, toLower(trim(review.text)) AS text ORDER BY review.time, review.key
 WITH item, CASE WHEN text =~ '(?s)(\\S+\\s+){11}\\S.*' THEN text ELSE review.key END AS original,
      head(collect(review)) AS review
-MATCH (user)-[:WROTE]->(review)-[mention:MENTIONS]->(term:Term)-[:NAMES]->(:Concept)-[:IS_A*0..]->(concept:Concept)
-WHERE NOT EXISTS {
-  MATCH (term)-[:NAMES]->(own)-[:IS_A*0..]->(whole)-[:IS_A*0..]->(concept) WHERE whole <> own OR mention.implied
+CALL (review) {
   MATCH (review)-[stated:MENTIONS]->()-[:NAMES]->(whole) WHERE stated.implied IS NULL
-  WITH whole, sum(stated.polarity) AS verdict WHERE verdict * mention.polarity < 0 RETURN whole
+  WITH whole, sum(stated.polarity) AS verdict WHERE verdict <> 0
+  WITH collect([whole, sign(verdict)]) AS verdicts
+  MATCH (review)-[mention:MENTIONS]->()-[:NAMES]->(own)
+  MATCH line = (own)-[:IS_A*0..]->(concept)
+  WHERE none(whole IN nodes(line) WHERE (whole <> own OR mention.implied IS NOT NULL)
+                                        AND [whole, -sign(mention.polarity)] IN verdicts)
+  RETURN concept, sum(mention.polarity) AS side
 }
-WITH concept, item, user, review, sum(mention.polarity) AS side ORDER BY review.time, review.key
+MATCH (user)-[:WROTE]->(review)
+WITH concept, item, user, review, side ORDER BY review.time, review.key
 WITH concept, item, user, last(collect(nullIf(side, 0))) AS side
 RETURN concept.name AS concept, count(CASE WHEN side > 0 THEN 1 END) AS praised,
        count(CASE WHEN side < 0 THEN 1 END) AS criticised
