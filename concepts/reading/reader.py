@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 ReaderName = Literal["careful", "quick"]
 """Of English. Other languages have one reader."""
 MULTILINGUAL = "multilingual"
-_EDITION = b"2"  # of the code around the weights
+_EDITION = b"3"  # of the code around the weights
 _POINTING_REACH = 3  # "this little clip tuner"
 _FEWEST_TO_IDENTIFY = 4  # words and marks of a sentence
 
