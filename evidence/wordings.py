@@ -37,13 +37,14 @@ def backing(
     own, theirs = has[: len(candidates)] > 0, has[len(candidates) :]
     used = np.flatnonzero(own.any(axis=0))
 
-    sums = summed_meanings([*columns, *words_of(name)])
+    words = [*columns, *words_of(name)]
+    sums = summed_meanings(words)
     vectors, is_idle = unit_length(sums), np.linalg.norm(sums[used], axis=1) < TELLING
     alike = vectors @ vectors[used].T >= SAME
     # A slip means much the same as the word that was meant, so only the very same letters back it.
-    words = np.array([*columns, *words_of(name)])
-    slips = np.flatnonzero([word.isalpha() and may_be_a_slip(word) for word in words[used].tolist()])
-    alike[:, slips], is_idle[slips] = words[:, None] == words[used[slips]], False
+    for place, word in enumerate(words[column] for column in used):
+        if word.isalpha() and may_be_a_slip(word):
+            alike[:, place], is_idle[place] = [each == word for each in words], False
     is_free = is_idle | alike[len(columns) :].any(axis=0)
     counts = matches @ (theirs @ alike[: len(columns)] > 0).astype(np.float32)
     least = np.where(own[:, used] & ~is_free, counts, matches.sum(axis=1, keepdims=True)).min(axis=1)

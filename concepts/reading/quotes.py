@@ -26,10 +26,10 @@ def quotes(
     words = passages.language.words
     turns = _TURN_MARKS | words("turns")
     pauses = turns | _PAUSE_MARKS | words("pauses")
-    dangling = pauses | words("dangling")
+    dangling, function_words = pauses | words("dangling"), words("function_words")
+    is_content = passages.where(lambda word: word[0].isalnum() and word not in function_words)
     is_hyphen = passages.among({"-"}) & (passages.start == np.roll(passages.end, 1))
     # Before a content word it may be that word's modifier: "Well, it works", but "Well built".
-    is_content = passages.where(lambda word: word[0].isalnum() and word not in words("function_words"))
     is_modifier = np.roll(is_content | is_hyphen, -1)
     is_lead_in = passages.among(pauses | _LEADING_MARKS) | passages.among(words("lead_ins")) & ~is_modifier
     last_word, place = len(passages) - 1, np.arange(len(passages))
@@ -47,7 +47,7 @@ def quotes(
     ]
     running = np.pad(np.array([*counted, passages.among({'"'})]).cumsum(axis=1), ((0, 0), (1, 0)))
 
-    begins = _run_ons(passages)
+    begins = _run_ons(passages, is_content)
     begins[passages.sentence_starts[:-1]] = True
     sentence_start = np.maximum.accumulate(np.where(begins, place, 0))
 
@@ -78,12 +78,11 @@ def quotes(
     return Quotes(*(np.choose(best, column) for column in zip(*choices, strict=True)))
 
 
-def _run_ons(passages: Passages) -> np.ndarray:
+def _run_ons(passages: Passages, is_content: np.ndarray) -> np.ndarray:
     """Words that open a sentence with no stop before them, as where an export joins a headline to its text.
 
     "Good value The rooms are small" has one. "A night at The Grand" has none.
     """
-    function_words, openers = map(passages.language.words, ("function_words", "openers"))
-    could_end = passages.where(lambda word: word[0].isalnum() and word not in function_words)
+    is_opener = passages.among(passages.language.words("openers"))
     goes_on = passages.where(lambda word: word[0].isalpha()) & ~passages.is_capitalised
-    return passages.among(openers) & passages.is_capitalised & np.roll(could_end, 1) & np.roll(goes_on, -1)
+    return is_opener & passages.is_capitalised & np.roll(is_content, 1) & np.roll(goes_on, -1)
